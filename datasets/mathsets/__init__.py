@@ -1,0 +1,1 @@
+"""Loaders and scoring for the public data sets. Returns plain records."""
