@@ -42,7 +42,8 @@ def _fraction(value: float, error: float) -> Fraction | None:
     slack = value * error
     largest = math.sqrt(FALSE_MATCH / 10 / slack)
     if largest < 1:
-        return Fraction(round(value)) if value == round(value) and value < 1e15 else None
+        whole = abs(value - round(value)) <= (slack if slack < FALSE_MATCH else 0)
+        return Fraction(round(value)) if whole and value < 1e15 else None
     nearest = Fraction(value).limit_denominator(int(min(largest, 10**6)))
     return nearest if abs(nearest - value) <= slack else None
 

@@ -60,4 +60,4 @@ def with_progress(items: Iterable[T], total: int) -> Iterator[T]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     console = Console(stderr=True, soft_wrap=True)
     with Progress(*columns, console=console, redirect_stdout=sys.stdout.isatty()) as progress:
-        yield from progress.track(items, total, description="Solving")
+        yield from progress.track(items, total, description="")

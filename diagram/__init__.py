@@ -1,0 +1,1 @@
+"""Pixels to a figure: primitives, marks, labels, and ranked readings of what they mean."""

@@ -1,0 +1,171 @@
+"""Segments and circles from the stroke masks.
+
+As in G-ALIGNER, Hough transforms propose far too many, and those are kept that cover the most ink
+not yet covered. Each is then fitted to the ink under it, to a fraction of a pixel. Distances here
+are in mask cells; the detector's scale makes a stroke about one cell wide.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from diagram import plane
+from diagram.ink import Ink, Mask
+
+Cells = NDArray[np.complex128]
+
+INKED = 0.35  # mask value above which a cell is part of a stroke
+BAND = 1.3  # a primitive covers the cells this near it
+MAX_GAP = 3.0  # along one segment
+SHORTEST = 5.0  # segment, or run of fresh ink that justifies one
+SUPPORT = 0.85  # share of a proposed segment that must lie on ink
+SMALLEST_RADIUS = 5.0
+SHORTEST_ARC = 16.0
+CIRCLE_VOTES = 250  # triples of cells in one round of the randomised Hough transform
+WHOLE_CIRCLE = 325  # degrees of ink beyond which the gaps are put down to labels and crossings
+ARC_GAP = 30  # degrees
+MAX_PRIMITIVES = 80
+
+
+@dataclass(frozen=True)
+class Round:
+    """A circle. `arcs` gives the drawn parts as (start, sweep) in degrees, unless it is whole."""
+
+    centre: complex
+    radius: float
+    arcs: tuple[tuple[float, float], ...]
+
+
+def _cells(mask: Mask) -> tuple[Cells, Mask]:
+    rows, columns = np.nonzero(mask > INKED)
+    return columns + 1j * rows, mask[rows, columns]
+
+
+def _under(mask: Mask, where: Cells) -> Mask:
+    x, y = where.real.astype(np.float32), where.imag.astype(np.float32)
+    return np.asarray(
+        cv2.remap(mask, np.atleast_2d(x), np.atleast_2d(y), cv2.INTER_LINEAR), np.float32
+    )
+
+
+def find_segments(ink: Ink) -> list[tuple[complex, complex]]:
+    """The straight strokes, each from end to end. Dashes are already joined in the mask."""
+    cells, weights = _cells(ink.straight)
+    if not len(cells):
+        return []
+    fresh, chosen = np.ones(len(cells), bool), []
+    for a, b in _proposals(ink):
+        if _gain(cells[fresh], a, b) < max(SHORTEST, 0.2 * abs(b - a)):
+            continue
+        for _ in range(2):
+            a, b = _extended(ink.straight, *_fitted(cells, weights, a, b))
+        if _gain(cells[fresh], a, b) >= max(SHORTEST, 0.2 * abs(b - a)):
+            chosen.append((a, b))
+            fresh &= ~_near(cells, a, b, 1.5 * BAND)
+            if len(chosen) == MAX_PRIMITIVES:
+                break
+    return [(ink.origin + a * ink.cell, ink.origin + b * ink.cell) for a, b in chosen]
+
+
+def _proposals(ink: Ink) -> list[tuple[complex, complex]]:
+    """Hough segments and joins of the detected points that lie on ink, the most ink first."""
+    binary = (ink.straight > 0.5).astype(np.uint8)
+    hough = cv2.HoughLinesP(binary, 1, np.pi / 180, 6, minLineLength=SHORTEST, maxLineGap=2)
+    ends = [] if hough is None else hough.reshape(-1, 4).astype(float).view(complex).tolist()
+    points = [(s.box.low - ink.origin) / ink.cell for s in ink.of_kind("point")[:MAX_PRIMITIVES]]
+    pairs = np.array([*ends, *combinations(points, 2)], complex).reshape(-1, 2)[:30_000]
+    if not len(pairs):
+        return []
+    shares = np.linspace(0.02, 0.98, 32)
+    ink_along = _under(ink.straight, pairs[:, :1] + (pairs[:, 1:] - pairs[:, :1]) * shares)
+    cover = np.abs(pairs[:, 1] - pairs[:, 0]) * ink_along.mean(axis=1) ** 2
+    order = [i for i in np.argsort(-cover) if (ink_along[i] > INKED).mean() >= SUPPORT]
+    return [(a, b) for a, b in pairs[order].tolist()]
+
+
+def _local(cells: Cells, a: complex, b: complex) -> Cells:
+    return (cells - a) * plane.unit(b - a).conjugate()
+
+
+def _near(cells: Cells, a: complex, b: complex, band: float) -> NDArray[np.bool_]:
+    local = _local(cells, a, b)
+    return (np.abs(local.imag) < band) & (local.real > -band) & (local.real < abs(b - a) + band)
+
+
+def _gain(fresh: Cells, a: complex, b: complex) -> int:
+    """The length of the segment that lies on ink not yet covered."""
+    return len(set(_local(fresh[_near(fresh, a, b, 0.8)], a, b).real.round().tolist()))
+
+
+def _fitted(cells: Cells, weights: Mask, a: complex, b: complex) -> tuple[complex, complex]:
+    near = _near(cells, a, b, BAND)
+    if near.sum() < 3:
+        return a, b
+    middle = complex(np.average(cells[near], weights=weights[near]))
+    axis = plane.unit(complex(np.sqrt(((cells[near] - middle) ** 2 * weights[near]).sum())))
+    start, end = (middle + axis * ((z - middle) / axis).real for z in (a, b))
+    return (start, end) if axis else (a, b)
+
+
+def _extended(mask: Mask, a: complex, b: complex) -> tuple[complex, complex]:
+    """Grow each end for as long as the ink runs on."""
+    steps, ends = np.arange(-2, max(mask.shape) * 1.5, 0.5), []
+    for end, way in ((a, plane.unit(a - b)), (b, plane.unit(b - a))):
+        inked = steps[_under(mask, end + way * steps)[0] > INKED + 0.1]
+        inked = np.concatenate(([-2.5], inked, [np.inf]))
+        runs = np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1)
+        reach = runs[0][-1]
+        for run in runs[1:-1]:  # beyond a gap, a short run is only another line going across
+            if run[0] - reach > MAX_GAP or run[-1] - run[0] < SHORTEST:
+                break
+            reach = run[-1]
+        ends.append(end + way * reach)
+    return ends[0], ends[1]
+
+
+def find_rounds(ink: Ink) -> list[Round]:
+    """The circles and arcs."""
+    every, _ = _cells(ink.circular)
+    cells, rng, found = every, np.random.default_rng(0), []
+    while len(cells) >= SHORTEST_ARC and len(found) < MAX_PRIMITIVES // 8:
+        a, b, c = cells[rng.integers(len(cells), size=(3, CIRCLE_VOTES))]
+        u, v = b - a, c - a
+        with np.errstate(all="ignore"):
+            centres = a + (abs(u) ** 2 * v - abs(v) ** 2 * u) / (2j * (u.conj() * v).imag)
+            radii = np.abs(centres - a)
+            sample = cells[:: len(cells) // 200 + 1]
+            votes = (np.abs(np.abs(sample - centres[:, None]) - radii[:, None]) < 0.8).sum(axis=1)
+        votes[~((radii > SMALLEST_RADIUS) & (radii < 2 * max(ink.circular.shape)))] = 0
+        if votes.max() < 3:
+            break
+        centre, radius = complex(centres[votes.argmax()]), float(radii[votes.argmax()])
+        for _ in range(3):
+            near = np.abs(np.abs(cells - centre) - radius) < BAND
+            if near.sum() > 3:
+                centre, radius = plane.fit_circle(cells[near])
+        fresh = len(set((np.angle(cells[near] - centre) * radius).round().tolist()))
+        if fresh < SHORTEST_ARC:
+            break
+        cells = cells[np.abs(np.abs(cells - centre) - radius) > 2 * BAND]
+        arcs = _arcs(ink.circular, centre, radius)
+        if arcs is not None:
+            found.append(Round(ink.origin + centre * ink.cell, radius * ink.cell, arcs))
+    return found
+
+
+def _arcs(mask: Mask, centre: complex, radius: float) -> tuple[tuple[float, float], ...] | None:
+    """The drawn parts of a circle: none for a whole one, and None if too little of it is drawn."""
+    degrees = np.arange(360)
+    inked = degrees[_under(mask, centre + radius * np.exp(1j * np.radians(degrees)))[0] > INKED]
+    if not len(inked):
+        return None
+    gaps = np.flatnonzero(np.diff(inked, append=inked[0] + 360) > ARC_GAP)
+    if len(inked) > WHOLE_CIRCLE or not len(gaps):
+        return ()
+    starts, ends = inked[(gaps + 1) % len(inked)], inked[np.roll(gaps, -1)]
+    arcs = [(float(s), float((e - s) % 360)) for s, e in zip(starts, ends, strict=True)]
+    long = [arc for arc in arcs if arc[1] > ARC_GAP and np.radians(arc[1]) * radius > SHORTEST_ARC]
+    return tuple(long) or None

@@ -1,0 +1,1 @@
+"""Trains the two shipped networks again. Needs the `train` extra."""

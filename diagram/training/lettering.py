@@ -1,0 +1,211 @@
+"""Invents labels and typesets them, in the reader's spelling (see `networks.ALPHABET`)."""
+
+import re
+import string
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from mwp_core.errors import InputError
+
+T = TypeVar("T")
+Rng = np.random.Generator
+Ink = NDArray[np.uint8]
+
+EM = 40  # pixels
+FONT_FOLDERS = ("/usr/share/fonts", "/usr/share/texmf/fonts")
+# Upright and italic files. Condensed sans faces are the commonest in textbooks, so they repeat.
+FAMILIES = (
+    *[("NimbusSansNarrow-Regular", "NimbusSansNarrow-Oblique")] * 3,
+    *[("texgyreheroscn-regular", "texgyreheroscn-italic")] * 2,
+    *[("NimbusSans-Regular", "NimbusSans-Italic")] * 3,
+    ("NimbusSansNarrow-Bold", "NimbusSansNarrow-BoldOblique"),
+    ("NimbusSans-Bold", "NimbusSans-BoldItalic"),
+    ("LiberationSansNarrow-Regular", "LiberationSansNarrow-Italic"),
+    ("LiberationSans-Regular", "LiberationSans-Italic"),
+    ("LiberationSerif-Regular", "LiberationSerif-Italic"),
+    ("NimbusRoman-Regular", "NimbusRoman-Italic"),
+    ("NimbusRoman-Bold", "NimbusRoman-BoldItalic"),
+    ("DejaVuSans", "DejaVuSans-Oblique"),
+    ("DejaVuSans-Bold", "DejaVuSans-BoldOblique"),
+    ("DejaVuSerif", "DejaVuSerif-Italic"),
+    ("Carlito-Regular", "Carlito-Italic"),
+    ("Caladea-Regular", "Caladea-Italic"),
+    ("OpenSans-Regular", "OpenSans-Italic"),
+    ("Roboto-Regular", "Roboto-Italic"),
+    ("RobotoCondensed-Regular", "RobotoCondensed-Italic"),
+    ("lmroman10-regular", "lmroman10-italic"),
+    ("P052-Roman", "P052-Italic"),
+)
+SYMBOL_FONTS = ("LiberationSerif-Regular", "LiberationSans-Regular", "DejaVuSans", "FreeSerif")
+SCRIPT_FONTS = ("Z003-MediumItalic", "P052-BoldItalic", "FreeSerifBoldItalic")
+UNITS = ("cm", "cm", "m", "m", "mm", "in.", "in.", "in", "ft", "ft", "yd", "km", "mi", "units")
+_PIECE = re.compile(r"√([^}]*)\}|\[([^|]*)\|([^\]]*)\]|(.)")
+
+
+def pick(rng: Rng, options: Sequence[T]) -> T:
+    return options[rng.integers(len(options))]
+
+
+def invent(rng: Rng, role: str) -> str:
+    """A label such as a textbook prints for `role`. Spaces are for the typesetter only."""
+    roll = rng.random()
+    if role == "point":
+        letter = pick(rng, string.ascii_uppercase)
+        return letter + ("'" if roll < 0.05 else pick(rng, "123") if roll < 0.06 else "")
+    if role == "line":
+        return pick(rng, "ℓℓℓlmnmnpqrstabcdjkuvw")
+    if role == "angle":
+        return str(rng.integers(1, 20)) if roll < 0.85 else pick(rng, "θαβ?")
+    if role == "area":
+        amount = _number(rng) if roll < 0.7 else _variable(rng)
+        return f"{pick(rng, 'AAAAP')} = {amount} {pick(rng, UNITS).rstrip('.')}²"
+    if role == "other":
+        return "".join(pick(rng, string.ascii_letters) for _ in range(rng.integers(2, 9)))
+    if role == "degree":
+        if roll < 0.5:
+            return _number(rng) + "°"
+        return _term(rng) + "°" if roll < 0.7 else f"({_sum(rng)})°"
+    text = _number(rng) if roll < 0.45 else _term(rng) if roll < 0.7 else _sum(rng)
+    if rng.random() < 0.03:
+        text = f"{_variable(rng)} = {_number(rng)}"
+    return text + " " + pick(rng, UNITS) if rng.random() < (0.4 if roll < 0.5 else 0.05) else text
+
+
+def _variable(rng: Rng) -> str:
+    return pick(rng, "xxxxxyyyzzabchrw" if rng.random() < 0.7 else "abcdefghjkmnpqrstuvwxyz")
+
+
+def _whole(rng: Rng) -> str:
+    return str(rng.integers(1, pick(rng, (10, 10, 30, 100, 100, 200, 1200))))
+
+
+def _number(rng: Rng) -> str:
+    roll, lead = rng.random(), pick(rng, ("", str(rng.integers(1, 16))))
+    if roll < 0.62:
+        return _whole(rng)
+    if roll < 0.8:
+        return (
+            f"{rng.integers(0, pick(rng, (10, 100)))}.{rng.integers(0, pick(rng, (10, 10, 100)))}"
+        )
+    if roll < 0.89:
+        return f"{lead}√{rng.integers(2, pick(rng, (8, 8, 99)))}}}"
+    if roll < 0.97:
+        return f"{lead}[{rng.integers(1, 10)}|{rng.integers(2, 13)}]"
+    return pick(rng, (f"{lead}π", f"{_whole(rng)}/{_whole(rng)}", f"[{lead}√3}}|2]"))
+
+
+def _term(rng: Rng) -> str:
+    roll, name = rng.random(), _variable(rng)
+    if roll < 0.04:
+        return f"[{pick(rng, ('', '2', '3', '5'))}{name}|{rng.integers(2, 10)}]"
+    if roll < 0.08:
+        return f"[{rng.integers(1, 10)}|{rng.integers(2, 10)}]{name}"
+    factor = "" if roll < 0.5 else str(rng.integers(2, 20)) if roll < 0.93 else _number(rng)
+    return factor + name + (pick(rng, "²²²³") if rng.random() < 0.06 else "")
+
+
+def _sum(rng: Rng) -> str:
+    parts = [_term(rng), _term(rng) if rng.random() < 0.1 else _whole(rng)]
+    if rng.random() < 0.08:
+        parts[1] = _number(rng)
+    if rng.random() < 0.15:
+        parts.reverse()
+    text = pick(rng, (" + ", " - ", " + ", " - ", "+", "-")).join(parts)
+    return f"{rng.integers(2, 10)}({text})" if rng.random() < 0.04 else text
+
+
+def spelling(label: str) -> str:
+    """What the reader should say for an invented label."""
+    return label.replace(" ", "").replace("ℓ", "l")
+
+
+@cache
+def _font_files() -> dict[str, Path]:
+    return {f.stem: f for folder in FONT_FOLDERS for f in Path(folder).rglob("*.[ot]tf")}
+
+
+@cache
+def _glyph(font: str, character: str) -> tuple[Ink, int]:
+    """A glyph on a strip 3 ems high, drawn half an em in, and its advance."""
+    if font not in _font_files():
+        raise InputError(f"the font {font} is not installed; docs/models.md lists the packages")
+    face = ImageFont.truetype(_font_files()[font], EM)
+    advance = round(face.getlength(character))
+    strip = Image.new("L", (advance + EM, 3 * EM))
+    ImageDraw.Draw(strip).text((EM // 2, 2 * EM), character, 255, face, anchor="ls")
+    return np.asarray(strip), advance
+
+
+def _trim(ink: Ink) -> Ink:
+    x, y, width, height = cv2.boundingRect(ink)
+    return ink[y : y + height, x : x + width]
+
+
+def _paste(page: Ink, ink: Ink, x: int, y: int) -> None:
+    window = page[y : y + ink.shape[0], x : x + ink.shape[1]]
+    np.maximum(window, ink[: window.shape[0], : window.shape[1]], out=window)
+
+
+def typeset(rng: Rng, label: str, family: tuple[str, str]) -> Ink:
+    """The label's ink, trimmed, at EM pixels to the em."""
+    upright, italic = family
+    slanted = italic if rng.random() < 0.75 else upright
+    if len(label) == 1 and label.islower() and rng.random() < 0.15:
+        slanted = pick(rng, SCRIPT_FONTS)
+    tracking, space = int(rng.integers(-1, 3)), int(rng.integers(4, 14))
+    page, x, base = np.zeros((3 * EM, (len(label) + 2) * (EM + 8)), np.uint8), EM // 2, 2 * EM
+
+    def small(text: str, scale: float) -> Ink:
+        ink = typeset(rng, text, family)
+        return np.asarray(cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+
+    for piece in _PIECE.finditer(label):
+        radicand, top, bottom, character = piece.groups()
+        if radicand:
+            ink, hook = small(radicand, 1), int(rng.integers(16, 30))
+            roof, end = base - ink.shape[0] - int(rng.integers(4, 9)), x + hook + ink.shape[1] + 4
+            path = [(x + 1, base - 13), (x + hook // 4, base - 17), (x + hook // 2, base + 2)]
+            path += [(x + hook, roof), (end, roof)]
+            cv2.polylines(page, [np.array(path)], False, 255, pick(rng, (1, 2, 2)), cv2.LINE_AA)
+            _paste(page, ink, x + hook + 2, base - ink.shape[0])
+            x = end + 2
+        elif top:
+            scale, gap, bar = rng.uniform(0.65, 1), int(rng.integers(4, 9)), base - 12
+            above, below = small(top, scale), small(bottom, scale)
+            width = max(above.shape[1], below.shape[1]) + int(rng.integers(2, 8))
+            _paste(page, above, x + 2 + (width - above.shape[1]) // 2, bar - gap - above.shape[0])
+            _paste(page, below, x + 2 + (width - below.shape[1]) // 2, bar + gap + 2)
+            page[bar : bar + 2, x + 2 : x + 2 + width] = 255
+            x += width + 5
+        elif character == " ":
+            x += space
+        elif character in "²³" or (character.isdigit() and label[0].isupper() and len(label) == 2):
+            ink = small(character.translate(str.maketrans("²³", "23")), rng.uniform(0.6, 0.75))
+            _paste(
+                page, ink, x + 2, base - (int(rng.integers(32, 40)) if character in "²³" else 10)
+            )
+            x += ink.shape[1] + 4
+        else:
+            in_unit = (
+                piece.start() > label.rfind(" ") > 0 and label.split()[-1].rstrip("²") in UNITS
+            )
+            font = slanted if character.isalpha() and not in_unit else upright
+            if character in "πθαβ" or (character in "+-=°'" and rng.random() < 0.5):
+                font = pick(rng, SYMBOL_FONTS)
+            elif character == "ℓ":
+                font = pick(rng, ("FreeSerif", "DejaVuSans", "Carlito-Italic"))
+            if character == "-":
+                character = pick(rng, "−−–-")
+            elif character == "'" and font in SYMBOL_FONTS:
+                character = "′"
+            ink, advance = _glyph(font, character)
+            _paste(page, ink, x - EM // 2, 0)
+            x += advance + tracking
+    return _trim(page)

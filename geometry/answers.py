@@ -1,0 +1,109 @@
+"""A goal's fitted value as an answer: its unit, its closed form, its rounding and its choice."""
+
+import re
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from string import ascii_uppercase
+
+from geometry.grounding import Grounded
+from geometry.problem import Format
+from geometry.result import Answer
+from geometry.vocabulary import METRES
+from geometry.wording import is_angular, words
+from mwp_core.closed_form import recognise
+from mwp_core.errors import InputError
+from mwp_core.expression import Expr
+from mwp_core.parsing import parse
+from mwp_core.printing import infix
+
+LEAST_ERROR = 2e-13  # relative: what rounding in the fit amounts to at best
+CHOICE_SLACK = 0.02  # relative: books work out their choices from rounded steps
+_UNIT_AFTER = re.compile(
+    r"(?<=[\d)π}])\s*(?:sq\w* )?(?:[cmk]?m|in|ft|yd|[a-z]{4,})\.?(?:\^?2|²)?\s*$"
+)
+_PURE = ("RatioOf", "ScaleFactorOf", "SinOf", "CosOf", "TanOf", "CotOf", "sin", "cos", "tan")
+
+
+def answer(goal: Expr, value: float, error: float, grounded: Grounded, wanted: Format) -> Answer:
+    meaning, unit = _meaning(goal, grounded)
+    power = _power(meaning)
+    if power and unit and wanted.unit:
+        value, unit = value * (METRES[unit] / METRES[wanted.unit]) ** power, wanted.unit
+    unit = "°" if is_angular(goal) else unit and {1: unit, 2: unit + "²"}.get(power)
+    form = recognise(0.0 if abs(value) < 1e-12 else value, max(4 * error, LEAST_ERROR))
+    value = form.evaluate() if form else value
+    exact = infix(form, "unicode") if form else None
+    places = wanted.angle_places if is_angular(meaning) else wanted.places
+    rounded = value if places is None else _round(value, places)
+    decimal = _decimal(value) if places is None else f"{rounded:.{places}f}"
+    suffix = "" if not unit else unit if unit == "°" else f" {unit}"
+    shown = exact if exact and (wanted.exact or len(exact) < 12 or exact == decimal) else None
+    text = words(goal).removeprefix("the ")
+    if shown:
+        text += f" = ({shown}){suffix}" if " " in shown and suffix else f" = {shown}{suffix}"
+    if not shown or form is None or form.value is None or "/" in shown or rounded != value:
+        text += f" ≈ {decimal}{suffix}"
+    return Answer(words(goal), rounded, value, exact, unit, text)
+
+
+def _meaning(goal: Expr, grounded: Grounded) -> tuple[Expr, str | None]:
+    """What a goal measures, and in what unit: x is a length if it is all of a side's label."""
+    for fact in grounded.facts if goal.op == "symbol" else ():
+        if fact.op == "Equals" and fact.args[1] == goal:
+            return fact.args[0], grounded.unit
+        if fact.op == "Equals" and fact.args[1].op == "InUnit" and fact.args[1].args[0] == goal:
+            return fact.args[0], fact.args[1].args[1].name.removeprefix("unit_")
+    return goal, grounded.unit
+
+
+def _power(term: Expr) -> int:
+    """Of length, in a quantity's dimension."""
+    if term.op in ("*", "Mul"):
+        return sum(map(_power, term.args))
+    if term.op in ("/", "Div"):
+        return _power(term.args[0]) - sum(map(_power, term.args[1:]))
+    if term.op in ("+", "-", "Add", "Sub", "SumOf", "HalfOf", "AverageOf", "MeasureOf"):
+        return max(map(_power, term.args))
+    if term.op in _PURE or term.op in ("SquareOf", "SqrtOf"):
+        return 0
+    return 2 if term.op == "AreaOf" else int(term.op == "Line" or term.op.endswith("Of"))
+
+
+def _round(value: float, places: int) -> float:
+    with localcontext(prec=400):
+        return float(Decimal(f"{value:.13g}").quantize(Decimal(10) ** -places, ROUND_HALF_UP))
+
+
+def _decimal(value: float) -> str:
+    return f"{value:.2f}" if 10 <= abs(value) < 1e12 else f"{value:#.4g}"
+
+
+def pick_choice(values: Sequence[float], choices: Sequence[str]) -> str | None:
+    """The one choice that matches one of `values`. Nothing is guessed.
+
+    >>> pick_choice([10.392], ["6", "6√2", "$6\\\\sqrt{3}$ cm", "12"])
+    'C'
+    """
+    matched = set()
+    for value in values:
+        misses = []
+        for letter, text in zip(ascii_uppercase, choices, strict=False):
+            size = _size_of(text)
+            printed = re.fullmatch(r"\s*-?\d*\.(\d+)\s*", text)
+            if size is not None and (
+                abs(size - value) <= CHOICE_SLACK * abs(size) + 1e-9
+                or (printed and _round(value, len(printed[1])) == size)
+            ):
+                misses.append((abs(size - value), letter))
+        matched |= {min(misses)[1]} if misses else set()
+    return matched.pop() if len(matched) == 1 else None
+
+
+def _size_of(choice: str) -> float | None:
+    """None for a choice that is no number, such as "not enough information"."""
+    text = re.sub(r"^\s*(?:\(?[A-Ea-e][).]\s|[a-z]\s*=)|\$|,(?=\d{3}\b)", "", choice)
+    top, _, bottom = _UNIT_AFTER.sub("", text).partition(":")
+    try:
+        return parse(f"({top})/({bottom or 1})").evaluate()
+    except InputError:
+        return None

@@ -1,0 +1,201 @@
+"""The `geo` command. Exit status: 0 for an answer, 1 for none, 2 for bad input."""
+
+import io
+import json
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from geometry.batches import TIME_LIMIT, Entry, solve_batch, solve_entry
+from geometry.evaluation import INPUTS, evaluate, score
+from mwp_core.errors import InputError
+
+PATH = click.Path(path_type=Path, readable=False)
+DATASET = click.argument("dataset", type=click.Choice(["geometry3k"]))
+JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+JOBS = click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Worker processes.")
+SEED = click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the random draws.")
+OUT = click.option("--out", type=PATH, help="Keep the results here; run again to resume.")
+METHOD = click.option("--method", type=click.Choice(["fit"]), default="fit", expose_value=False)
+TIMEOUT = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=TIME_LIMIT,
+    show_default=True,
+    help="Seconds for each problem of a batch.",
+)
+
+
+class _Solve(click.Command):
+    """Lets `--choices` take every value up to the next option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread, gathering = [], False
+        for arg in args:
+            gathering = arg == "--choices" or (gathering and not arg.startswith("--"))
+            spread += [] if arg == "--choices" else [f"--choices={arg}" if gathering else arg]
+        return super().parse_args(ctx, spread)
+
+
+@click.group()
+@click.version_option(package_name="machine-math")
+def geo() -> None:
+    """Solve geometry problems from their pictures."""
+
+
+@geo.command(cls=_Solve)
+@click.argument("image", type=PATH, required=False)
+@click.argument("question", required=False)
+@click.option("--choices", multiple=True, metavar="A B C D", help="The answers to choose from.")
+@click.option("--forms", type=PATH, help="A JSON file with one problem as logic forms.")
+@click.option("--batch", type=PATH, help="A JSON Lines file of problems.")
+@click.option("--plot", type=PATH, help="Draw what was read over the picture, in this file.")
+@METHOD
+@JSON
+@JOBS
+@TIMEOUT
+@OUT
+def solve(
+    image: Path | None,
+    question: str | None,
+    choices: tuple[str, ...],
+    forms: Path | None,
+    batch: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    jobs: int,
+    timeout: float,
+    out: Path | None,
+) -> int:
+    """Answer QUESTION about the figure in IMAGE."""
+    if sum(source is not None for source in (image, forms, batch)) != 1 or (
+        image and question is None
+    ):
+        raise InputError(
+            'give a picture and a question (geo solve IMAGE "question"), --forms or --batch'
+        )
+    if (plot and not image) or (out and not batch) or (choices and batch):
+        raise InputError(
+            "--plot needs a picture and --out needs --batch, whose lines hold the choices"
+        )
+    if batch:
+        for record in solve_batch(batch, jobs, timeout, out):
+            print(json.dumps(record), flush=True)
+        return 0
+    if image:
+        from geometry import solver
+
+        result = solver.solve(image, question or "", choices, _not_over(image, plot))
+    else:
+        assert forms
+        fields = Entry(forms.read_bytes()).fields() | ({"choices": choices} if choices else {})
+        result = solve_entry(Entry(json.dumps(fields).encode(), folder=forms.parent))
+    if result.status == "error" and not as_json:
+        raise InputError(result.message)
+    _show(result, as_json)
+    return 2 if result.status == "error" else 0 if result.answers else 1
+
+
+@geo.command()
+@click.argument("image", type=PATH)
+@click.option("--plot", type=PATH, help="Draw what was found over the picture, in this file.")
+@JSON
+def parse(image: Path, plot: Path | None, as_json: bool) -> None:
+    """Show what is read from IMAGE."""
+    from geometry import solver
+
+    parsed = solver.parse(image)
+    if plot := _not_over(image, plot):
+        parsed.plot(plot)
+    _show(parsed, as_json)
+
+
+@geo.command("eval")
+@DATASET
+@click.argument("path", type=PATH)
+@click.option("--split", required=True, help="train, val or test.")
+@click.option("--input", "source", type=click.Choice(INPUTS), default="image", show_default=True)
+@click.option("--limit", type=click.IntRange(1), help="Solve this many problems, drawn by --seed.")
+@METHOD
+@SEED
+@JSON
+@JOBS
+@TIMEOUT
+@OUT
+def evaluate_command(
+    dataset: str,
+    path: Path,
+    split: str,
+    source: str,
+    limit: int | None,
+    seed: int,
+    as_json: bool,
+    jobs: int,
+    timeout: float,
+    out: Path | None,
+) -> None:
+    """Solve and score a split of the data set in PATH."""
+    _show(evaluate(path, split, source, out, jobs, limit, seed, timeout), as_json)
+
+
+@geo.command("score")
+@DATASET
+@click.argument("path", type=PATH)
+@click.argument("predictions", type=PATH)
+@click.option("--split", help="By default, the split that the ids belong to.")
+@JSON
+def score_command(
+    dataset: str, path: Path, predictions: Path, split: str | None, as_json: bool
+) -> None:
+    """Score a JSON Lines file of PREDICTIONS, each with id, value and choice."""
+    _show(score(path, predictions, split), as_json)
+
+
+@geo.command()
+@click.argument("network", type=click.Choice(["detector", "reader", "ranker"]))
+@click.option("--data", type=PATH, default=Path(), help="The folder with PGDP5K/ and geometry3k/.")
+@click.option("--out", type=PATH, required=True, help="The ONNX file to write.")
+@click.option("--steps", type=click.IntRange(1), help="By default, as many as the shipped one had.")
+@SEED
+def train(network: str, data: Path, out: Path, steps: int | None, seed: int) -> None:
+    """Train one of the shipped networks again."""
+    if not (find_spec("torch") and find_spec("onnx")):
+        raise InputError('training needs the train extra: pip install ".[train]" in the checkout')
+    from geometry.retraining import retrain
+
+    retrain(network, data, out, steps, seed)
+
+
+def _not_over(image: Path, plot: Path | None) -> Path | None:
+    if plot and plot.exists() and image.exists() and plot.samefile(image):
+        raise InputError("--plot would overwrite the picture itself; name another file")
+    return plot
+
+
+def _show(outcome: Any, as_json: bool) -> None:
+    print(json.dumps(outcome.as_json()) if as_json else outcome)
+
+
+def main() -> None:
+    # The matrices are small: BLAS threads only cost time, and fight the other workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(geo(standalone_mode=False))
+    except click.Abort:
+        sys.exit(130)
+    except click.exceptions.NoArgsIsHelpError as error:
+        message = error.format_message()
+    except click.ClickException as error:
+        message = f"geo: {error.format_message()}"
+    except InputError as error:
+        message = f"geo: {error}"
+    except OSError as error:
+        message = f"geo: {error.filename}: {error.strerror}" if error.filename else f"geo: {error}"
+    print(message, file=sys.stderr)
+    sys.exit(2)

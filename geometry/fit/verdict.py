@@ -1,0 +1,203 @@
+"""Whether a set of relations determines the goals: one value, several, any, or none."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from geometry.fit.descent import Descent, Fit
+from geometry.fit.forms import Form
+from geometry.fit.system import Array, State, System
+
+NUDGE = 0.25  # strain of the shake that tests for freedom
+SAME_VALUE = 2e-5  # relative: a double root is found to about a tenth of this
+RESTARTS = 3  # searches for another root, where the first looks like the drawing
+MORE_RESTARTS = 12  # and where it does not
+CLEARLY_ACUTE = 3.0  # degrees from a right angle, beyond which the drawing says which side
+USUAL_SIZE = 20.0  # of a figure with no stated length
+
+
+class Kind(Enum):
+    DETERMINED = "determined"
+    AMBIGUOUS = "ambiguous"
+    FREE = "free"
+    IMPOSSIBLE = "impossible"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`roots` holds the goals' values for each figure that fits; `free` says which goals vary."""
+
+    kind: Kind
+    roots: tuple[tuple[float, ...], ...] = ()
+    error: float = 0.0
+    free: tuple[bool, ...] = ()
+    positive: bool = False  # a root with a negative variable was passed over
+
+
+def same(first: Sequence[float], second: Sequence[float], slack: float = SAME_VALUE) -> bool:
+    return not _differ(np.array(first), np.array(second), slack).any()
+
+
+def _differ(first: Array, second: Array, slack: float = SAME_VALUE) -> Array:
+    return np.asarray(np.abs(first - second) > slack * (np.abs(first) + np.abs(second)) / 2 + 1e-11)
+
+
+class Judge:
+    """Judges any subset of some facts, each of which is a list of forms that must be zero.
+
+    `corners` are the drawn angles, which choose between roots by being acute or obtuse.
+    """
+
+    def __init__(
+        self,
+        facts: Sequence[Sequence[Form]],
+        goals: Sequence[Form],
+        guards: Sequence[Form],
+        corners: Sequence[Form],
+        drawn: Mapping[str, complex],
+    ) -> None:
+        forms = [form for fact in facts for form in fact]
+        self.system = system = System([*forms, *goals, *guards, *corners], drawn)
+        self.descent = Descent(system, system.matrix(guards))
+        self._rows, self._goals = system.matrix(forms), system.matrix(goals)
+        self._owner = np.repeat(np.arange(len(facts)), [len(fact) for fact in facts])
+        self._count = len(facts)
+        clear = [corner for corner in corners if abs(corner.constant - 90) > CLEARLY_ACUTE]
+        self._corners = system.matrix(clear)
+        self._rng = np.random.default_rng(0)
+
+    def _select(self, facts: Sequence[int]) -> Array:
+        chosen = np.zeros(self._count, bool)
+        chosen[list(facts)] = True
+        return self._rows[chosen[self._owner]]
+
+    def _starts(self, rows: Array) -> Iterator[State]:
+        """The drawing, scaled to the givens; then with other scales and variables."""
+        system = self.system
+        ones = np.ones(len(system.variables))
+        sample = system.sample(State(system.drawn, 1.0, ones))
+        scale = USUAL_SIZE
+        if sample is not None:
+            lengths = rows[:, : system.edges] @ sample.values[: system.edges]
+            plain = ~rows[:, system.edges : system.one].any(axis=1)
+            plain &= lengths * rows[:, system.one] < 0
+            if plain.any():
+                scale = float(np.median(-rows[plain, system.one] / lengths[plain]))
+        yield State(system.drawn, scale, 5 * ones)
+        for size in (20.0, 0.05, -1.0, 3.0, 0.3, 300.0, -20.0) if len(ones) else ():
+            spread = self._rng.uniform(0.8, 1.25, len(ones))
+            yield State(system.drawn, scale * abs(size), 5 * size * spread)
+
+    def _wander(self, state: State) -> State:
+        for _ in range(3):
+            state = self.descent.shaken(state, 1.0, self._rng)
+        return state
+
+    def fit(self, facts: Sequence[int], near: Fit | None = None) -> Fit:
+        """A figure in which the facts hold, or else the nearest miss."""
+        rows = self._select(facts)
+        starts = self._starts(rows)
+        first = next(starts)
+        best = self.descent.fit(rows, near.state if near else first)
+        curved = self.system.curved[2 * self.system.edges : self.system.one].any()
+        for start in [first] * bool(near) + list(starts)[: 7 if curved else 1]:
+            if best.holds:
+                break
+            best = min(best, self.descent.fit(rows, start), key=lambda f: (not f.holds, f.residual))
+        return best
+
+    def misfits(self, fit: Fit) -> Array:
+        """For each fact, how far it is from holding, relative to the size of its terms."""
+        sizes = np.abs(self._rows) @ np.abs(fit.values) + 1e-9
+        sizes[self._rows[:, self.system.edges : 2 * self.system.edges].any(axis=1)] = 60
+        worst = np.zeros(self._count)
+        np.maximum.at(worst, self._owner, np.abs(self._rows @ fit.values) / sizes)
+        return worst
+
+    def implies(self, facts: Sequence[int], other: int, fit: Fit) -> bool:
+        """Whether a fact that holds at `fit` still holds once the figure has been shaken."""
+        again = self.descent.fit(
+            self._select(facts), self.descent.shaken(fit.state, NUDGE, self._rng)
+        )
+        return again.holds and bool(self.misfits(again)[other] < SAME_VALUE)
+
+    def verdict(self, facts: Sequence[int], fit: Fit | None = None, roots: bool = True) -> Verdict:
+        """Judge the facts, from `fit` if they are known to hold there."""
+        fit = fit or self.fit(facts)
+        if not fit.holds:
+            return Verdict(Kind.IMPOSSIBLE)
+        rows, values = self._select(facts), self._goals @ fit.values
+        if self._follows_linearly(rows):
+            return Verdict(Kind.DETERMINED, (tuple(values.tolist()),), 1e-13)
+        # A zero slope proves nothing, and a double root has a slope: so move, and fit again.
+        for size in (NUDGE, NUDGE / 4, NUDGE / 16, NUDGE / 64):
+            again = self.descent.fit(rows, self.descent.shaken(fit.state, size, self._rng))
+            if again.holds:
+                break
+        moved = self._goals @ again.values
+        free = _differ(values, moved) | (not again.holds)
+        if free.any() and not (again.holds and self._is_isolated(rows, fit)):
+            return Verdict(Kind.FREE, (tuple(values.tolist()),), free=tuple(free.tolist()))
+        error = max(
+            float((np.abs(values - moved) / (np.abs(values) + 1e-300))[~free].max(initial=0)), 1e-14
+        )
+        if not roots:
+            return Verdict(Kind.DETERMINED, (tuple(values.tolist()),), error)
+        return self._choose_root(rows, fit, again, error)
+
+    def _follows_linearly(self, rows: Array) -> bool:
+        """Whether each goal is a combination of the rows, in which case it can have one value."""
+        if not len(rows):
+            return False
+        varying, goals = rows.copy(), self._goals.copy()
+        varying[:, self.system.one] = goals[:, self.system.one] = 0
+        gram = varying @ varying.T
+        gram.flat[:: len(gram) + 1] *= 1 + 1e-11
+        gram.flat[:: len(gram) + 1] += 1e-300
+        rest = goals - np.linalg.solve(gram, varying @ goals.T).T @ varying
+        return bool((np.abs(rest) <= 1e-9 * np.abs(goals).max(axis=1, keepdims=True)).all())
+
+    def _is_isolated(self, rows: Array, fit: Fit) -> bool:
+        """Whether the shake only jumped to a neighbouring root: small ones then come back."""
+        for _ in range(2):
+            again = self.descent.fit(rows, self.descent.shaken(fit.state, 0.03, self._rng))
+            drift = _differ(self._goals @ fit.values, self._goals @ again.values, SAME_VALUE / 100)
+            if not again.holds or drift.any():
+                return False
+        return True
+
+    def _choose_root(self, rows: Array, first: Fit, again: Fit, error: float) -> Verdict:
+        system = self.system
+        corners = self._corners[
+            ~_differ(self._corners @ first.values, self._corners @ again.values)
+        ]
+        obtuse = corners[:, system.one] > 90
+
+        def unlike(fit: Fit) -> int:
+            angles = corners @ fit.values
+            return int(((angles > 90) != obtuse)[np.abs(angles - 90) > 1e-3].sum())
+
+        curved = system.curved[2 * system.edges : system.one].any()
+        starts = list(self._starts(rows))[1:] if curved else []
+        count = MORE_RESTARTS if unlike(first) or not len(self._corners) else RESTARTS
+        starts += [self._wander(first.state) for _ in range(count)]
+        fits = [first, again, *(self.descent.fit(rows, start) for start in starts)]
+        fits = [fit for fit in fits if fit.holds]
+        fewest = min(map(unlike, fits))
+        likely = self._distinct([fit for fit in fits if unlike(fit) == fewest])
+        positive = self._distinct(
+            [f for f in fits if unlike(f) == fewest and (f.state.variables >= 0).all()]
+        )
+        if len(likely) > 1 and len(positive) == 1:
+            return Verdict(Kind.DETERMINED, positive, error, positive=True)
+        return Verdict(Kind.DETERMINED if len(likely) == 1 else Kind.AMBIGUOUS, likely, error)
+
+    def _distinct(self, fits: Sequence[Fit]) -> tuple[tuple[float, ...], ...]:
+        roots: list[tuple[float, ...]] = []
+        for fit in fits:
+            values = tuple((self._goals @ fit.values).tolist())
+            if not any(same(values, root) for root in roots):
+                roots.append(values)
+        return tuple(sorted(roots))

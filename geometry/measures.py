@@ -1,0 +1,238 @@
+"""Each quantity of the literal language, as a form over the primitives."""
+
+import inspect
+import math
+from collections.abc import Callable
+from functools import reduce
+from typing import TypeVar
+
+from diagram import plane
+from geometry import parts, regions
+from geometry.fit.forms import Form, Variable
+from geometry.primitives import Primitives
+from geometry.problem import NotShownError
+from geometry.scene import Circle
+from geometry.vocabulary import METRES, POLYGONS, SIDES, core, is_point, is_wildcard
+from geometry.wording import words
+from mwp_core.errors import InputError
+from mwp_core.expression import OPERATIONS, Expr, call
+
+T = TypeVar("T")
+Measure = Callable[..., Form]
+
+
+def measure(p: Primitives, term: Expr) -> Form:
+    """The form of any numeric term. A bare line, angle or arc stands for its size."""
+    if term.op == "symbol":
+        return Form({Variable(term.name): 1.0})
+    if term.value is not None:
+        return Form({}, float(term.value))
+    if term.op in OPERATIONS:
+        return Form.of(term.op, *(measure(p, arg) for arg in term.args))
+    match core(term).op:
+        case "Line":
+            return p.length(*p.scene.line(term))
+        case "Angle":
+            return _angle(p, term)
+        case "Arc":
+            return p.arc(*p.scene.arc(term))
+    if term.op not in MEASURES:
+        raise InputError(f"{words(term)} is not a quantity")
+    return apply(MEASURES[term.op], p, term)
+
+
+def apply(definition: Callable[..., T], p: Primitives, term: Expr) -> T:
+    """Call a definition on a term's arguments, once their number is known to suit it."""
+    wanted = definition.__code__.co_argcount - 1
+    variadic = definition.__code__.co_flags & inspect.CO_VARARGS
+    if len(term.args) < max(wanted, 1) or (len(term.args) > wanted and not variadic):
+        raise InputError(f"{term.op} cannot take {len(term.args)} arguments")
+    return definition(p, *term.args)
+
+
+def _angle(p: Primitives, term: Expr) -> Form:
+    scene, name = p.scene, core(term).args[:1]
+    if len(core(term).args) == 1 and not is_point(name[0]):
+        if meaning := scene.alias(core(term)):
+            return _angle(p, meaning if meaning.op in SIDES else call("Minor", meaning))
+        if name[0].op == "symbol":
+            return measure(p, name[0])
+        return Form({Variable(words(core(term))): 1.0})
+    corner = scene.angle(term)
+    reflex = term.op == "Major" or (term.op != "Minor" and scene.is_dent(corner))
+    return 360 - p.angle(*corner) if reflex else p.angle(*corner)
+
+
+def _length(p: Primitives, term: Expr) -> Form:
+    return p.arc_length(*p.scene.arc(term)) if core(term).op == "Arc" else measure(p, term)
+
+
+def _sector(p: Primitives, term: Expr) -> tuple[Circle, str, str]:
+    names = p.scene.points(core(term), 2, 3)
+    centres = {circle.centre for circle in p.scene.circles}
+    ends = [name for name in names if name not in centres] if len(names) == 3 else names
+    arc = call("Arc", *(ends if len(ends) == 2 else names))
+    return p.scene.arc(call("Major", arc) if term.op == "Major" else arc)
+
+
+def _outline(p: Primitives, term: Expr) -> list[regions.Edge]:
+    scene, kind, colour = p.scene, core(term).op, regions.colour_of(term)
+    if is_wildcard(term):
+        if kind in ("Sector", "CircularSegment", "Line") and scene.drawing.shading:
+            colour = colour or "Shaded"
+        elif kind != "Shape":
+            raise NotShownError(f"the figure does not show which is {words(term)}")
+        return regions.outline(scene, colour)
+    if kind == "Circle":
+        circle = scene.circle(term)
+        return [regions.Edge(circle.rim, circle.rim, circle)]
+    if kind in ("Sector", "CircularSegment"):
+        circle, a, b = _sector(p, term)
+        back = [(b, circle.centre), (circle.centre, a)] if kind == "Sector" else [(b, a)]
+        return [regions.Edge(a, b, circle), *(regions.Edge(*side) for side in back)]
+    if colour == "Shaded" and scene.circles:
+        return regions.outline(scene, colour)
+    ring = scene.polygon(term)
+    way = 1 if scene.area(ring) > 0 else -1
+    return [regions.Edge(a, b, sign=way) for a, b in plane.round_pairs(ring)]
+
+
+def _area(p: Primitives, term: Expr) -> Form:
+    """Green's theorem: a triangle on each edge's chord, and the cap between chord and arc."""
+    edges = _outline(p, term)
+    total = Form({})
+    for edge in edges:
+        piece = p.wedge(edges[0].start, edge.start, edge.end)
+        if edge.circle:
+            triangle = p.wedge(edge.circle.centre, edge.start, edge.end)
+            piece += p.sector(edge.circle, edge.start, edge.end) - triangle
+        total += piece * edge.sign
+    return total
+
+
+def _perimeter(p: Primitives, term: Expr) -> Form:
+    return Form.total(
+        p.arc_length(e.circle, e.start, e.end) if e.circle else p.length(e.start, e.end)
+        for e in _outline(p, term)
+    )
+
+
+def _height(p: Primitives, term: Expr) -> Form:
+    side = parts.base(p.scene, term)
+    top = max(p.scene.polygon(term), key=lambda name: abs(p.scene.area((*side, name))))
+    return p.distance(top, *side)
+
+
+def _hypotenuse(p: Primitives, term: Expr) -> Form:
+    a, _, b = parts.right_corner(p.scene, p.scene.polygon(term))
+    return p.length(a, b)
+
+
+def _leg(p: Primitives, term: Expr) -> Form:
+    ring = p.scene.polygon(term)
+    if term.op != "Isosceles":
+        raise NotShownError(f"{words(term)} has two legs; name the one that is meant")
+    return p.length(
+        *(parts.apex(p.scene, ring) if len(ring) == 3 else parts.bases(p.scene, ring))[1:3]
+    )
+
+
+def _median(p: Primitives, term: Expr) -> Form:
+    a, b, c, d = parts.bases(p.scene, p.scene.polygon(term))
+    return (p.length(a, b) + p.length(c, d)) / 2
+
+
+def _diagonal(p: Primitives, term: Expr) -> Form:
+    if core(term).op not in ("Rectangle", "Square"):
+        raise NotShownError(f"{words(term)} has unequal diagonals; name the one that is meant")
+    return p.length(*p.scene.polygon(term)[::2])
+
+
+def _side(p: Primitives, term: Expr) -> Form:
+    ring = p.scene.polygon(term)
+    equal_sided = ("Square", "Rhombus", "Regular", "Equilateral")
+    facts = [fact for fact in p.scene.literals if fact.op in equal_sided]
+    if not any({*ring} == fact.symbols for fact in facts):
+        raise NotShownError(f"{words(term)} has several sides; name the one that is meant")
+    return p.length(*ring[:2])
+
+
+def _width(p: Primitives, term: Expr) -> Form:
+    sides = plane.round_pairs(p.scene.polygon(term))
+    return p.length(*min(sides, key=lambda side: abs(p.scene.vector(*side))))
+
+
+def _radius(p: Primitives, term: Expr) -> Form:
+    if core(term).op in POLYGONS:  # of a regular polygon
+        ring = p.scene.polygon(term)
+        return _side(p, term) / (2 * math.sin(math.pi / len(ring)))
+    return p.radius(p.scene.circle(term))
+
+
+def _scale_factor(p: Primitives, first: Expr, second: Expr) -> Form:
+    """From the first figure to the second, written first : second as the textbooks do."""
+    if core(first).op in POLYGONS:
+        rings = p.scene.polygon(first), p.scene.polygon(second)
+        if len(rings[0]) != len(rings[1]):
+            raise InputError(f"{words(first)} and {words(second)} differ in their number of sides")
+    return _perimeter(p, first) / _perimeter(p, second)
+
+
+def _distance(p: Primitives, point: Expr, other: Expr) -> Form:
+    if other.op == "Line":
+        return p.distance(p.scene.point(point), *p.scene.line(other))
+    return p.length(p.scene.point(point), p.scene.point(other))
+
+
+def _in_unit(p: Primitives, amount: Expr, unit: Expr, power: Expr) -> Form:
+    name = unit.name.removeprefix("unit_")
+    if name not in METRES or power.value not in (1, 2):
+        raise InputError(f"{name or words(unit)} is not a unit of length or area")
+    return measure(p, amount) * (METRES[name] / METRES[p.unit or name]) ** int(power.value or 1)
+
+
+def _folding(op: str) -> Measure:
+    return lambda p, *terms: reduce(lambda a, b: Form.of(op, a, b), (measure(p, t) for t in terms))
+
+
+def _function(op: str) -> Measure:
+    return lambda p, term: Form.of(op, measure(p, term))
+
+
+MEASURES: dict[str, Measure] = {
+    "LengthOf": _length,
+    "MeasureOf": measure,
+    "AreaOf": _area,
+    "PerimeterOf": _perimeter,
+    "CircumferenceOf": _perimeter,
+    "RadiusOf": _radius,
+    "DiameterOf": lambda p, term: _radius(p, term) * 2,
+    "HeightOf": _height,
+    "AltitudeOf": _height,
+    "BaseOf": lambda p, term: p.length(*parts.base(p.scene, term)),
+    "HypotenuseOf": _hypotenuse,
+    "LegOf": _leg,
+    "MedianOf": _median,
+    "DiagonalOf": _diagonal,
+    "SideOf": _side,
+    "WidthOf": _width,
+    "ApothemOf": lambda p, term: _area(p, term) * 2 / _perimeter(p, term),
+    "ScaleFactorOf": _scale_factor,
+    "DistanceOf": _distance,
+    "InUnit": _in_unit,
+    "SinOf": _function("sin"),
+    "CosOf": _function("cos"),
+    "TanOf": _function("tan"),
+    "CotOf": lambda p, term: Form({}, 1.0) / Form.of("tan", measure(p, term)),
+    "SqrtOf": _function("sqrt"),
+    "HalfOf": lambda p, term: measure(p, term) / 2,
+    "SquareOf": lambda p, term: measure(p, term * term),
+    "AverageOf": lambda p, *terms: _folding("+")(p, *terms) / len(terms),
+    "RatioOf": _folding("/"),
+    "SumOf": _folding("+"),
+    "Add": _folding("+"),
+    "Sub": _folding("-"),
+    "Mul": _folding("*"),
+    "Div": _folding("/"),
+    "Pow": _folding("^"),
+}

@@ -1,0 +1,86 @@
+"""Gives a trial position to each point that the drawing lacks. The fit then moves it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from diagram import plane
+from geometry.problem import Drawing
+from geometry.vocabulary import POLYGONS, is_point, letters, points_in
+from mwp_core.expression import Expr
+
+STEEP = 15.0  # degrees: lines that meet at less than this do not fix their crossing well
+
+
+def pin_down(literals: Sequence[Expr], drawing: Drawing) -> Drawing:
+    """Place what the placed points leave no choice about: crossings and centres."""
+    at = dict(drawing.points)
+    lines: dict[str, list[tuple[complex, complex]]] = {}
+    rims: dict[str, list[complex]] = {}
+    for fact in literals:
+        if fact.op.startswith("PointLiesOn") and len(fact.args) == 2 and fact.args[1].args:
+            point, ends = letters(fact)[0], letters(fact.args[1])
+            if fact.args[1].op == "Circle" and point in at and is_point(fact.args[1].args[0]):
+                rims.setdefault(ends[0], []).append(at[point])
+            elif len(ends) == 2 and set(ends) <= set(at) and is_point(fact.args[0]):
+                lines.setdefault(point, []).append((at[ends[0]], at[ends[1]]))
+    for name, (first, *others) in lines.items():
+        steep = [o for o in others if plane.skew(o[1] - o[0], first[1] - first[0]) > STEEP]
+        if steep and (crossing := plane.crossing(*first, *steep[0])) is not None:
+            at.setdefault(name, crossing)
+    for name, rim in rims.items():
+        if name not in at and len(set(rim)) > 2:
+            at[name] = plane.fit_circle(rim)[0]
+    return replace(drawing, points=at)
+
+
+def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
+    """A random drawing that keeps what the literals say of order: between, round, convex."""
+    at = dict(drawing.points)
+    middle = sum(at.values()) / len(at) if at else 0j
+    reach = max((abs(z - middle) for z in at.values()), default=0) or 100.0
+    nodes = [node for literal in literals for node in literal.walk()]
+    between = [
+        (letters(node)[0], *letters(node.args[1]))
+        for node in nodes
+        if node.op in ("PointLiesOnLine", "IsMidpointOf")
+        and len(node.args) == 2
+        and node.args[1].op == "Line"
+        and len(node.args[1].args) == 2
+    ]
+    on_circle = {
+        letters(node)[0]: letters(node.args[1])[0]
+        for node in nodes
+        if node.op == "PointLiesOnCircle" and len(node.args) == 2 and node.args[1].args
+    }
+    for centre in on_circle.values():
+        at.setdefault(centre, middle)
+    for node in sorted((n for n in nodes if n.op in POLYGONS), key=lambda n: -len(n.args)):
+        names = letters(node)
+        if all(map(is_point, node.args)) and not any(name in at for name in names):
+            first = rng.uniform(0, 360)
+            for index, name in enumerate(names):
+                turn = first + 360 * (index + rng.uniform(-0.45, 0.45)) / len(names)
+                at[name] = middle + plane.rotated(reach, turn)
+    inner = {row[0] for row in between}
+    waiting = sorted((n for n in points_in(literals) if n not in at), key=lambda n: n in inner)
+    for name in waiting:
+        spots = [
+            at[a] + (at[b] - at[a]) * rng.uniform(0.2, 0.8)
+            for point, a, b in between
+            if point == name and a in at and b in at
+        ] + [
+            at[other] + (at[point] - at[other]) * rng.uniform(1.3, 2.5)
+            for point, *ends in between
+            for end, other in (ends, ends[::-1])
+            if end == name and point in at and other in at
+        ]
+        lines = [(at[a], at[b]) for p, a, b in between if p == name and a in at and b in at]
+        crossing = plane.crossing(*lines[0], *lines[-1]) if len(lines) > 1 else None
+        anywhere = middle + plane.rotated(reach * rng.uniform(0.2, 1.3), rng.uniform(0, 360))
+        at[name] = crossing if crossing is not None else spots[0] if spots else anywhere
+        if name in on_circle and crossing is None:
+            centre = at[on_circle[name]]
+            others = [p for p in on_circle if on_circle[p] == on_circle[name] and p in at]
+            at[name] = centre + plane.unit(at[name] - centre) * abs(at[others[0]] - centre)
+    return replace(drawing, points=at)

@@ -1,0 +1,5 @@
+"""English or LaTeX to literals: split into words, parse by a grammar, then give it meaning."""
+
+from geometry.question.parser import parse_question
+
+__all__ = ["parse_question"]

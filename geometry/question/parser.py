@@ -1,0 +1,67 @@
+"""Reads a whole question. Every word is accounted for, or the question is refused."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, UnexpectedInput
+from lark.exceptions import VisitError
+from lark.lexer import Lexer
+
+from geometry.problem import Problem
+from geometry.question import directives
+from geometry.question.meaning import Meaning
+from geometry.question.tokens import Splitter
+from mwp_core.errors import InputError
+from mwp_core.parsing import ARITHMETIC, excerpt, within_limits
+from mwp_core.typography import plain
+
+MAX_WORDS = 150  # in one sentence: parsing is cubic in this
+
+
+def parse_question(
+    text: str, points: Collection[str] = (), variables: Collection[str] = ()
+) -> Problem:
+    """Read English or LaTeX. `points` and `variables` are the figure's, if it is known.
+
+    >>> from mwp_core.printing import infix
+    >>> [infix(x) for x in parse_question("If AB || CD, find m∠ABC.").literals]
+    ['Parallel(Line(A, B), Line(C, D))', 'Find(MeasureOf(Angle(A, B, C)))']
+    """
+    rest, wanted = directives.separate(plain(text).replace("$", " "))
+    grammar, terminals = _grammar()
+    meaning = Meaning(points, variables)
+    for sentence, words in Splitter(terminals, points, variables).sentences(rest):
+        if len(words) > MAX_WORDS:
+            raise InputError(f"a sentence has over {MAX_WORDS} words and signs, the limit")
+        tokens: Any = [Token(kind or terminals[word], word) for kind, word in words]
+        try:
+            meaning.transform(grammar.parse(tokens))
+        except UnexpectedInput:
+            raise InputError(f"cannot make sense of {excerpt(sentence)}") from None
+        except VisitError as error:
+            if not isinstance(error.orig_exc, InputError):
+                raise error.orig_exc from None
+            raise InputError(f"in {excerpt(sentence)}: {error.orig_exc}") from None
+    if not any(literal.op == "Find" for literal in meaning.literals):
+        raise InputError("the question has no goal: say what to find, as in “Find x.”")
+    return Problem(tuple(map(within_limits, dict.fromkeys(meaning.literals))), format=wanted)
+
+
+class _Classified(Lexer):
+    """The words arrive already classified."""
+
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
+        yield from tokens
+
+
+@cache
+def _grammar() -> tuple[Lark, dict[str, str]]:
+    """The parser, and the terminal of each keyword."""
+    rules = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    parser = Lark(ARITHMETIC + rules, start="sentence", lexer=_Classified, maybe_placeholders=False)
+    return parser, {t.pattern.value: t.name for t in parser.terminals if t.pattern.type == "str"}

@@ -1,0 +1,108 @@
+"""The outline of "the figure" or "the shaded region", as segments and arcs between points."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from diagram import plane
+from geometry.problem import NotShownError
+from geometry.scene import Circle, Scene
+from geometry.vocabulary import COLOURS
+from mwp_core.expression import Expr
+
+ARC_STEP = 6.0  # degrees between the vertices of the polyline that stands for an arc
+PROBE = 1e-3  # of the figure's size: how far to each side of an edge its faces are sought
+
+
+@dataclass(frozen=True)
+class Edge:
+    """A segment, or an arc with the angle rising. `sign` is −1 where the outline runs against it."""
+
+    start: str
+    end: str
+    circle: Circle | None = None
+    sign: int = 1
+
+
+def colour_of(term: Expr) -> str | None:
+    """The colour word on a term, if any."""
+    return next((node.op for node in term.walk() if node.op in COLOURS), None)
+
+
+def area_of(scene: Scene, colour: str | None) -> Any:
+    """The faces of that colour as one shapely shape. With no colour: all that is filled or closed."""
+    import shapely
+
+    paths = [shapely.LineString([(z.real, z.imag) for z in _path(scene, e)]) for e in _edges(scene)]
+    faces = list(shapely.polygonize([shapely.unary_union(paths)]).geoms)
+    shading = scene.drawing.shading
+    if shading:
+        wanted = {
+            None: set(COLOURS),
+            "Shaded": set(COLOURS),
+            "Unshaded": {None},
+        }.get(colour, {colour})
+        fills = [shading.colour_in(face) for face in faces]
+        chosen = [face for face, fill in zip(faces, fills, strict=True) if fill in wanted]
+        if colour == "Shaded" and len({fill for fill in fills if fill}) > 1:
+            raise NotShownError("the figure has several colours; say which region is meant")
+        faces = chosen if chosen or colour else faces
+    elif colour and len(faces) > 1:
+        raise NotShownError(f"the logic forms do not say which region is {colour.lower()}")
+    if not faces:
+        raise NotShownError(f"the figure shows no {(colour or 'closed').lower()} region")
+    return shapely.unary_union(faces)
+
+
+def outline(scene: Scene, colour: str | None) -> list[Edge]:
+    """The edges that have the region on just one side."""
+    import shapely
+
+    region, boundary = area_of(scene, colour), []
+    for edge in _edges(scene):
+        path = _path(scene, edge)
+        a, b = path[len(path) // 2 - 1 : len(path) // 2 + 1]
+        step = 1j * plane.unit(b - a) * PROBE * scene.size
+        probes = (a + b) / 2 + np.array([step, -step])
+        left, right = shapely.contains_xy(region, probes.real, probes.imag)
+        if left != right:
+            boundary.append(Edge(edge.start, edge.end, edge.circle, 1 if left else -1))
+    flow: Counter[str] = Counter()
+    for edge in boundary:
+        flow[edge.start] += edge.sign
+        flow[edge.end] -= edge.sign
+    if not boundary or any(flow.values()):
+        raise NotShownError("the region's outline passes through a crossing that is not a point")
+    return boundary
+
+
+def _edges(scene: Scene) -> list[Edge]:
+    pieces = {(min(pair), max(pair)) for row in scene.lines for pair in pairwise(row)}
+    edges = [Edge(a, b) for a, b in sorted(pieces)]
+    for circle in scene.circles:
+        ring = scene.round(scene.at[circle.centre], circle.points or [circle.rim])
+        for a, b in plane.round_pairs(ring):
+            sweeps = (
+                (_sweep(scene, circle, s, a), _sweep(scene, circle, s, e)) for s, e in circle.arcs
+            )
+            if not circle.arcs or any(start % 360 < whole for start, whole in sweeps):
+                edges.append(Edge(a, b, circle))
+    return edges
+
+
+def _sweep(scene: Scene, circle: Circle, a: str, b: str) -> float:
+    return plane.sweep(scene.vector(circle.centre, a), scene.vector(circle.centre, b)) or 360
+
+
+def _path(scene: Scene, edge: Edge) -> list[complex]:
+    ends, circle = [scene.at[edge.start], scene.at[edge.end]], edge.circle
+    if circle is None:
+        return ends
+    sweep, centre = _sweep(scene, circle, edge.start, edge.end), scene.at[circle.centre]
+    steps = int(sweep / ARC_STEP) + 2
+    first = plane.unit(ends[0] - centre) * circle.radius
+    inner = [centre + plane.rotated(first, sweep * i / steps) for i in range(1, steps)]
+    return [ends[0], *inner, ends[1]]

@@ -1,0 +1,96 @@
+"""A finding as a result: its status, its answers, and the reason where there is none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from geometry.answers import answer, pick_choice
+from geometry.fit.verdict import Kind
+from geometry.grounding import Grounded
+from geometry.problem import Format
+from geometry.reasoning import Finding
+from geometry.result import Result
+from geometry.vocabulary import QUALITIES, core, letters
+from geometry.wording import words
+from mwp_core.expression import Expr
+
+
+def report(
+    finding: Finding, wanted: Format, choices: Sequence[str], unread: Sequence[str] = ()
+) -> Result:
+    grounded, verdict = finding.grounded, finding.verdict
+    facts, conflict = describe(grounded.facts), tuple(map(words, finding.conflict))
+    notes = [f"this lettering was not used: {', '.join(unread)}"] if unread else []
+    notes += [f"the figure does not show the lines of {words(fact)}" for fact in grounded.unused]
+    result = Result("undetermined", facts=facts, conflict=conflict)
+    if verdict.kind is Kind.IMPOSSIBLE:
+        cause = f"these facts cannot all hold in a figure like the one drawn: {'; '.join(conflict)}"
+        return replace(result, status="contradictory", message="; ".join([cause, *notes]))
+    if verdict.kind is Kind.FREE:
+        return replace(
+            result, message="; ".join([_why_free(grounded, verdict.free, facts), *notes])
+        )
+    roots = [
+        [
+            answer(*pair, verdict.error, grounded, wanted)
+            for pair in zip(grounded.goals, root, strict=True)
+        ]
+        for root in verdict.roots
+    ]
+    assumptions = (
+        *(f"{words(fact)}, as drawn" for fact in finding.assumed),
+        *(f"{words(fact)} is set aside: it conflicts with the rest" for fact in finding.set_aside),
+        *["the variables are not negative"] * verdict.positive,
+    )
+    choice = pick_choice([root[0].value for root in roots], choices)
+    result = replace(result, assumptions=assumptions, choice=choice)
+    if verdict.kind is Kind.AMBIGUOUS:
+        options = " or ".join(", ".join(each.text for each in root) for root in roots)
+        message = "; ".join([f"several values fit: {options}", *notes])
+        candidates = tuple(root[0].value for root in roots)
+        return replace(result, status="ambiguous", candidates=candidates, message=message)
+    first = roots[0][0]
+    notes += ["the answer matches none of the choices"] if choices and not choice else []
+    if _is_reflex(grounded.goals[0], first.unrounded):
+        notes.append(f"this is the reflex angle; its other side is {360 - first.unrounded:g}°")
+    return replace(
+        result,
+        status="assumed" if assumptions else "solved",
+        value=first.value,
+        exact=first.exact,
+        unit=first.unit,
+        answers=tuple(roots[0]),
+        verified="fit",
+        message="; ".join(notes),
+    )
+
+
+def _is_reflex(goal: Expr, value: float) -> bool:
+    return goal.op == "MeasureOf" and core(goal.args[0]).op == "Angle" and 180 < value < 360
+
+
+def _why_free(grounded: Grounded, free: Sequence[bool], facts: Sequence[str]) -> str:
+    goals = [goal for goal, varies in zip(grounded.goals, free, strict=True) if varies]
+    known = {node for fact in grounded.facts for node in fact.walk()}
+    for node in (node for goal in goals for node in goal.walk() if node not in known):
+        is_variable = (
+            node.op == "symbol" and node.name not in grounded.scene.at and node.name.isalpha()
+        )
+        if is_variable or (node.op == "Angle" and node.args[0].value):
+            return f"{words(node)} appears in no label or fact that was read"
+    return f"the facts leave {' and '.join(map(words, goals))} free; read: {'; '.join(facts) or 'nothing'}"
+
+
+def describe(facts: Sequence[Expr]) -> tuple[str, ...]:
+    """The facts in words, with the points of one line or circle gathered into one sentence."""
+    places: dict[Expr, list[str]] = {}
+    said = []
+    qualified = {fact.args[0] for fact in facts if fact.op in QUALITIES}
+    for fact in facts:
+        if fact.op in ("PointLiesOnLine", "PointLiesOnCircle") and letters(fact)[0]:
+            places.setdefault(fact.args[1], []).append(words(fact.args[0]))
+        elif fact not in qualified and fact.op != "Circle":
+            said.append(words(fact))
+    said += [
+        f"{', '.join(ps)} {'are' if ps[1:] else 'is'} on {words(on)}" for on, ps in places.items()
+    ]
+    return tuple(dict.fromkeys(said))

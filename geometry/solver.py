@@ -1,0 +1,92 @@
+"""The Python functions behind `geo solve` and `geo parse`."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from geometry.literals import from_forms
+from geometry.reasoning import examine, rescue
+from geometry.reporting import report
+from geometry.result import Result
+from mwp_core.errors import InputError
+from mwp_core.typography import check_size
+
+if TYPE_CHECKING:
+    from geometry.parsed import Parsed
+
+
+def solve(
+    image: str | PathLike[str],
+    question: str,
+    choices: Sequence[str] = (),
+    plot: str | PathLike[str] | None = None,
+    forms: Sequence[str] = (),
+) -> Result:
+    """Answer a question about a picture. Bad input gives the status "error", not an exception.
+
+    `plot` names a picture file in which to show what was read. `forms` are further logic forms
+    about the picture's lettered points.
+    """
+    from diagram.parser import parse_diagram
+    from geometry import readings
+    from geometry.choosing import choose
+    from geometry.parsed import Parsed
+    from geometry.question import parse_question
+
+    def work() -> Result:
+        check_size(question)
+        figure = parse_diagram(Path(image))
+        if plot:
+            Parsed.of(figure).plot(plot)
+        asked = from_forms(forms)
+        if question or not forms:
+            asked = asked.joined(parse_question(question, *readings.vocabulary(figure)))
+        chosen = choose(figure, asked)
+        return report(chosen.finding, asked.format, choices, chosen.unread)
+
+    return _timed(work)
+
+
+def solve_forms(
+    forms: Sequence[str],
+    points: Mapping[str, Sequence[float]] | None = None,
+    lines: Sequence[str] = (),
+    choices: Sequence[str] = (),
+    question: str = "",
+) -> Result:
+    """Answer a problem given as logic forms, with the drawing's points and lines if known.
+
+    The goal is a `Find` among the forms, or in `question`.
+    """
+
+    def work() -> Result:
+        problem = from_forms(forms, points, lines)
+        if question:
+            from geometry.question import parse_question
+
+            names = {name for literal in problem.literals for name in literal.symbols}
+            lettered = {name for name in (*names, *problem.drawing.points) if name.isupper()}
+            problem = problem.joined(parse_question(question, lettered, names - lettered))
+        return report(rescue(examine(problem)), problem.format, choices)
+
+    return _timed(work)
+
+
+def parse(image: str | PathLike[str]) -> "Parsed":
+    """Read a picture with no question. Raises InputError, a ValueError, if that cannot be done."""
+    from diagram.parser import parse_diagram
+    from geometry.parsed import Parsed
+
+    return Parsed.of(parse_diagram(Path(image)))
+
+
+def _timed(work: Callable[[], Result]) -> Result:
+    start = time.perf_counter()
+    try:
+        result = work()
+    except InputError as error:
+        result = Result("error", message=str(error))
+    return replace(result, seconds=round(time.perf_counter() - start, 5))

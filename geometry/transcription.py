@@ -1,0 +1,178 @@
+"""Writes one reading of a figure as literals and a drawing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
+
+from diagram import plane
+from diagram.figure import Box, Figure, Reading, Target
+from geometry.problem import Drawing, DrawnCircle
+from geometry.vocabulary import ANY, SIDES, equals, length, line
+from mwp_core.expression import Expr, call, number, symbol
+
+LOOKS_EQUAL = 12.0  # degrees between two angles whose arcs can mean that they are equal
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """`hints` are what a mark may mean; `unread` is lettering that was put to no use."""
+
+    literals: tuple[Expr, ...]
+    drawing: Drawing
+    hints: tuple[Expr, ...]
+    unread: tuple[str, ...]
+
+
+def transcribe(
+    figure: Figure,
+    readings: Sequence[Reading],
+    marked: Sequence[Target | None],
+    centre: str | None = None,
+) -> Transcript:
+    """`readings` has one entry a label and `marked` one a mark. `centre` names a bare centre."""
+    writer = _Writer(figure, readings, centre)
+    skeleton, names = figure.skeleton, writer.names
+    literals = [
+        call("PointLiesOnLine", names[point], line(names[a], names[b]))
+        for a, *inner, b in skeleton.lines
+        for point in inner
+    ]
+    circles = {}
+    for term, circle in zip(writer.circles, skeleton.circles, strict=True):
+        literals += [call("PointLiesOnCircle", names[point], term) for point in circle.points]
+        circles[term] = DrawnCircle(
+            circle.radius, tuple((names[a], names[b]) for a, b in circle.arcs)
+        )
+    for label, reading in zip(figure.labels, readings, strict=True):
+        literals += writer.label(reading, label.box)
+    facts, hints = writer.marks(marked, {reading.target for reading in readings})
+    used = {point for row in skeleton.lines for point in row} | writer.lettered
+    used |= {point for circle in skeleton.circles for point in (circle.centre, *circle.points)}
+    drawing = Drawing(
+        {names[index]: skeleton.points[index] for index in sorted(used)},
+        tuple((names[row[0]], names[row[-1]]) for row in skeleton.lines),
+        circles,
+        figure.shading,
+    )
+    unread = [r.text.spelling for r in readings if r.target is None and r.text.spelling]
+    return Transcript(tuple(dict.fromkeys(literals + facts)), drawing, tuple(hints), tuple(unread))
+
+
+class _Writer:
+    def __init__(self, figure: Figure, readings: Sequence[Reading], centre: str | None) -> None:
+        self.figure, self.skeleton = figure, figure.skeleton
+        given: dict[int, str] = {}
+        for reading in sorted(readings, key=lambda reading: reading.cost):
+            if reading.target and reading.target.kind == "point":
+                name = reading.text.spelling
+                if name not in given.values():
+                    given.setdefault(reading.target.points[0], name)
+        centres = [circle.centre for circle in self.skeleton.circles]
+        if centre and centre not in given.values() and len(set(centres)) == 1:
+            given.setdefault(centres[0], centre)
+        spare = (f"P{n}" for n in count(1) if f"P{n}" not in given.values())
+        self.lettered = set(given)
+        self.names = [given.get(i) or next(spare) for i in range(len(self.skeleton.points))]
+        self.circles = [
+            call("Circle", self.names[at], *[f"radius_{index + 1}"] * (centres.count(at) > 1))
+            for index, at in enumerate(centres)
+        ]
+
+    def _towards(self, vertex: int, neighbour: int) -> str:
+        """A point on a ray, by preference one that has a letter."""
+        for row in self.skeleton.lines:
+            if vertex in row and neighbour in row:
+                ray = row[row.index(neighbour) :: row.index(neighbour) - row.index(vertex)]
+                return self.names[next((p for p in ray if p in self.lettered), neighbour)]
+        return self.names[neighbour]
+
+    def _line(self, a: int, b: int) -> Expr:
+        row = next(row for row in self.skeleton.lines if a in row and b in row)
+        known = [point for point in row if point in self.lettered]
+        return line(*(self.names[p] for p in ((known[0], known[-1]) if known[1:] else (a, b))))
+
+    def size(self, target: Target, role: str = "degree") -> Expr:
+        if target.kind == "segment":
+            return length(*(self.names[point] for point in target.points))
+        a, vertex, b = target.points
+        side = SIDES[self.skeleton.sweep(a, vertex, b) > 180]
+        if target.kind == "angle":
+            ends = self._towards(vertex, a), self.names[vertex], self._towards(vertex, b)
+            return call("MeasureOf", call(side, call("Angle", *ends)))
+        arc = call("Arc", self.names[a], self.names[b])
+        head = "LengthOf" if role == "length" else "MeasureOf"
+        return call(head, call(side, arc) if side == "Major" else arc)
+
+    def label(self, reading: Reading, box: Box) -> list[Expr]:
+        text, target = reading.text, reading.target
+        if target is None or target.kind == "point":
+            return []
+        if target.kind == "line":
+            return [equals(call("Line", text.spelling), self._line(*target.points))]
+        if text.amount is None:
+            return [
+                equals(self.size(target), call("MeasureOf", call("Angle", number(text.spelling))))
+            ]
+        power = 2 if text.subject == "A" else 1
+        amount = (
+            call("InUnit", text.amount, f"unit_{text.unit}", power) if text.unit else text.amount
+        )
+        if target.kind == "region":
+            return [
+                equals(call("AreaOf" if power == 2 else "PerimeterOf", self._shape(box)), amount)
+            ]
+        size = self.size(target, text.role)
+        return [
+            equals(size, amount),
+            *([equals(size, symbol(text.subject))] if text.subject else []),
+        ]
+
+    def _shape(self, box: Box) -> Expr:
+        """The whole figure or, of two that stand apart, the one that the label is with."""
+        groups: list[set[int]] = []
+        for row in self.skeleton.lines:
+            joined = [group for group in groups if group & set(row)]
+            groups = [group for group in groups if group not in joined] + [set(row).union(*joined)]
+        middles = [sum(self.skeleton.points[p] for p in g) / len(g) for g in groups if len(g) > 2]
+        if len(middles) != 2:
+            return call("Shape", ANY)
+        left, right = sorted(middles, key=lambda middle: middle.real)
+        return call("Shape", f"{ANY}{1 + (abs(box.centre - right) < abs(box.centre - left))}")
+
+    def marks(
+        self, targets: Sequence[Target | None], labelled: set[Target | None]
+    ) -> tuple[list[Expr], list[Expr]]:
+        """The facts that the marks state, and those that they may."""
+        facts, hints = [], []
+        groups: dict[tuple[str, int, str], dict[Target, None]] = defaultdict(dict)
+        for mark, target in zip(self.figure.marks, targets, strict=True):
+            if target and mark.kind == "right":
+                a, vertex, b = target.points
+                sides = (line(self.names[vertex], self._towards(vertex, end)) for end in (a, b))
+                facts.append(call("Perpendicular", *sides))
+            elif target:
+                groups[mark.kind, mark.count, target.kind][target] = None
+        for (kind, strokes, _), group in groups.items():
+            if kind == "parallel":
+                lines = sorted(group, key=self._slope)
+                facts += [
+                    call("Parallel", self._line(*a.points), self._line(*b.points))
+                    for a, b in pairwise(lines)
+                ]
+            elif kind == "tick":
+                facts += [equals(self.size(a), self.size(b)) for a, b in pairwise(group)]
+            else:  # one arc may only show which angle a label is for
+                angles = sorted(group, key=lambda angle: self.skeleton.sweep(*angle.points))
+                for a, b in pairwise(angles):
+                    apart = self.skeleton.sweep(*b.points) - self.skeleton.sweep(*a.points)
+                    fact = equals(self.size(a), self.size(b))
+                    if strokes > 1 or (apart < LOOKS_EQUAL and not labelled & {a, b}):
+                        facts.append(fact)
+                    elif apart < LOOKS_EQUAL:
+                        hints.append(fact)
+        return facts, hints
+
+    def _slope(self, target: Target) -> float:
+        a, b = (self.skeleton.points[point] for point in target.points)
+        return plane.skew(b - a, 1)

@@ -1,0 +1,64 @@
+"""The names of things in the literal language, and small questions about terms."""
+
+from collections.abc import Iterable
+
+from mwp_core.expression import Expr, call
+
+# Each kind of polygon with its number of sides, where that is fixed.
+POLYGONS: dict[str, int | None] = {
+    "Triangle": 3, "Quadrilateral": 4, "Parallelogram": 4, "Rectangle": 4, "Rhombus": 4,
+    "Square": 4, "Trapezoid": 4, "Kite": 4, "Pentagon": 5, "Hexagon": 6, "Heptagon": 7,
+    "Octagon": 8, "Nonagon": 9, "Decagon": 10, "Polygon": None, "Shape": None,
+}  # fmt: skip
+QUALITIES = ("Regular", "Equilateral", "Equiangular", "Isosceles", "Right")
+COLOURS = ("Shaded", "Unshaded", "Blue", "Green", "Red", "Yellow", "Purple", "Grey")
+FIGURES = (*POLYGONS, "Point", "Line", "Angle", "Arc", "Circle", "Sector", "CircularSegment")
+SIDES = ("Minor", "Major")  # which of two arcs, angles or sectors is meant
+METRES = {
+    "mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "km": 1000.0,
+    "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344,
+}  # fmt: skip
+ANY = "$"  # "the one in the figure"
+
+
+def core(term: Expr) -> Expr:
+    """The figure under any words that describe it: the triangle in Blue(Isosceles(Triangle…))."""
+    while term.op in (*QUALITIES, *COLOURS, *SIDES) and term.args:
+        term = term.args[0]
+    return term
+
+
+def is_wildcard(term: Expr) -> bool:
+    return any(arg.name.startswith(ANY) for arg in core(term).args)
+
+
+def is_point(term: Expr) -> bool:
+    return term.op == "symbol" and (term.name[0].isupper() or term.name.startswith("point_"))
+
+
+def letters(term: Expr) -> tuple[str, ...]:
+    """The names that a figure is written with."""
+    return tuple([arg.name or (arg.args[0].name if arg.op == "Point" else "") for arg in term.args])
+
+
+def points_in(literals: Iterable[Expr]) -> list[str]:
+    """Every point that the literals name, in order of first mention."""
+    found: dict[str, None] = {}
+    for literal in literals:
+        for node in literal.walk():
+            if node.op in FIGURES or node.op.startswith("PointLies"):
+                names = node.args[:1] if node.op == "Circle" else node.args
+                found.update({arg.name: None for arg in names if is_point(arg)})
+    return list(found)
+
+
+def line(a: str, b: str) -> Expr:
+    return call("Line", a, b)
+
+
+def length(a: str, b: str) -> Expr:
+    return call("LengthOf", line(a, b))
+
+
+def equals(left: Expr, right: Expr) -> Expr:
+    return call("Equals", left, right)
