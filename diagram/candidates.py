@@ -81,7 +81,9 @@ class Describer:
         return math.log(note.value / abs(b - a))
 
     def describe(self, note: Note) -> tuple[list[Target], NDArray[np.float32]]:
-        found = [*self._segments(note), *self._angles(note), *self._arcs(note)]
+        role = note.text.role
+        found = list(self._segments(note) if role == "length" else self._angles(note))
+        found += self._arcs(note) if role != "angle" else ()
         rows = np.zeros((len(found), FEATURES), np.float32)
         rows[:, BLOCKS["label"]] = [
             *note.roles,
@@ -123,6 +125,7 @@ class Describer:
 
     def _segments(self, note: Note) -> Iterator[tuple[Target, list[float]]]:
         at, rays, letter = self.at, self.skeleton.rays, self.letter
+        round_ = self.on_circles | self.centres
         scales = [s for key, s in self.scales.items() if s is not None and key != id(note)]
         radii = [
             (c.centre, p)
@@ -166,9 +169,10 @@ class Describer:
                     min(2 * abs(shift) / length, 2), _squash(abs(shift) / letter),
                     _squash(self._gap(note, middle)), _squash(length / letter), min(len(inner), 3),
                     min(facing, 2), min(sum(p in self.named for p in inner), 2), blocked,
-                    any(p in self.centres for p in inner), (a in self.centres) + (b in self.centres),
+                    any(p in self.centres for p in inner),
+                    (a in self.centres) + (b in self.centres),
                     (a in self.on_circles) + (b in self.on_circles),
-                    sum(len(rays[p]) == 1 and p not in self.on_circles | self.centres for p in (a, b)),
+                    sum(len(rays[p]) == 1 and p not in round_ for p in (a, b)),
                     (a in self.named) + (b in self.named), j - i == len(line) - 1,
                     _squash(sum(misses)), tilt, scaled, min(odd, 1.5), min(sharing, 2),
                     self._rival(note, middle, self.lengths),
@@ -190,11 +194,12 @@ class Describer:
             arms = [abs(at[end] - at[vertex]) for end in (a, b)]
             room = 2 * abs(offset) * math.sin(math.radians(min(sweep, 180) / 2))
             measured = note.text.role == "degree" and note.value is not None
+            gap = self._gap(note, at[vertex])
             rivals = [other for other in self.notes if other.text.role != "length"]
             yield target, [
                 1, min(2 * off / sweep, 3), off < sweep / 2, _squash(abs(offset) / letter),
-                _squash(self._gap(note, at[vertex])), _squash(self._gap(note, at[vertex]) - nearest),
-                sweep / 90, abs(sweep - 180) < 4, sweep > 184, min(inside, 2), _squash(room / letter),
+                _squash(gap), _squash(gap - nearest), sweep / 90, abs(sweep - 180) < 4,
+                sweep > 184, min(inside, 2), _squash(room / letter),
                 min(abs(offset) / min(arms), 2), self._between(note.spot, at[vertex]),
                 _squash(abs((note.value or 0) - sweep) / 10) if measured else 0,
                 ("arc", target) in self.marked, ("right", target) in self.marked,
@@ -223,7 +228,8 @@ class Describer:
                         1, _squash(abs(height)), height > 0, _squash(self._gap(note, foot)),
                         min(2 * off / sweep, 2), off / 45, sweep / 90, min(inside, 2),
                         min(sum(bool(self.skeleton.rays[p]) for p in inner), 2),
-                        sum(not self.skeleton.rays[p] for p in (a, b)), self._between(note.spot, foot),
+                        sum(not self.skeleton.rays[p] for p in (a, b)),
+                        self._between(note.spot, foot),
                         _squash(abs((note.value or 0) - sweep) / 10) if measured else 0,
                         abs(offset) / circle.radius if height < 0 else 1,
                         sum(p in self.skeleton.rays[circle.centre] for p in (a, b)),

@@ -16,8 +16,13 @@ Mask = NDArray[np.float32]
 PADDING = 8  # pixels of paper round the detector's input
 LONGEST_INPUT = 768  # pixels
 FAINTEST = 0.2  # the least peak that is reported as a symbol
-LETTER_RANGE = (13.0, 27.0)  # pixels: text boxes outside this are better seen at another scale
-BEST_LETTER = 19.0
+import os
+
+LETTER_RANGE = (
+    float(os.environ.get("LO", 13)),
+    float(os.environ.get("HI", 27)),
+)  # pixels: text boxes outside this are better seen at another scale
+BEST_LETTER = float(os.environ.get("BE", 19))
 SAME_SYMBOL = 0.55  # overlap over the smaller box
 
 
@@ -35,13 +40,26 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Ink:
-    """Symbols are in the picture's pixels. A mask's cell (x, y) is at `origin + cell * (x + yj)`."""
+    """Symbols are in the picture's pixels. Mask cell (x, y) is at `origin + cell * (x + yj)`."""
 
     symbols: tuple[Symbol, ...]
     straight: Mask
     circular: Mask
     origin: complex
     cell: float
+    rgb: NDArray[np.uint8]
+
+    def thickness(self, point: complex) -> float:
+        """The radius of the largest disc of ink at a point."""
+        reach, x, y = round(3 * self.cell) + 3, round(point.real), round(point.imag)
+        patch = self.rgb[
+            max(y - reach, 0) : max(y + reach, 0), max(x - reach, 0) : max(x + reach, 0)
+        ]
+        if not patch.size:
+            return 0.0
+        grey = cv2.resize(patch.mean(axis=2), None, fx=2, fy=2)
+        dark = grey < (grey.min() + np.sort(grey, axis=None)[grey.size * 4 // 5]) / 2
+        return float(cv2.distanceTransform(dark.astype(np.uint8), cv2.DIST_L2, 3).max()) / 2
 
     def of_kind(self, *kinds: str, score: float = 0) -> list[Symbol]:
         return [s for s in self.symbols if s.kind in kinds and s.score >= score]
@@ -56,7 +74,7 @@ class Ink:
 def sort_ink(rgb: NDArray[np.uint8]) -> Ink:
     """Look once, and again at another scale if the lettering is too small or too large."""
     longest = LONGEST_INPUT / max(rgb.shape)
-    scale = min(networks.WORKING_SIZE / (rgb.shape[0] * rgb.shape[1]) ** 0.5, longest)
+    scale = min(float(os.environ.get("WS", 288)) / (rgb.shape[0] * rgb.shape[1]) ** 0.5, longest)
     ink = _look(rgb, scale)
     if LETTER_RANGE[0] < ink.letter * scale < LETTER_RANGE[1]:
         return ink
@@ -65,7 +83,7 @@ def sort_ink(rgb: NDArray[np.uint8]) -> Ink:
 
 def _look(rgb: NDArray[np.uint8], scale: float) -> Ink:
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    small = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=method)
+    small = np.asarray(cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=method), np.uint8)
     bottom, right = (PADDING + -(side + 2 * PADDING) % 32 for side in small.shape[:2])
     page = np.pad(small, ((PADDING, bottom), (PADDING, right), (0, 0)), constant_values=255)
     output = networks.run("detector", np.ascontiguousarray(networks.detector_input(page[None])))[0]
@@ -102,7 +120,7 @@ def _look(rgb: NDArray[np.uint8], scale: float) -> Ink:
     _, height, width = output.shape
     masks = _sigmoid(output[CHANNELS["ink"]]).reshape(2, 2, 2, height, width)
     straight, circular = masks.transpose(0, 3, 1, 4, 2).reshape(2, 2 * height, 2 * width)
-    return Ink(tuple(symbols), straight, circular, in_picture(0.5 + 0.5j), 2 / scale)
+    return Ink(tuple(symbols), straight, circular, in_picture(0.5 + 0.5j), 2 / scale, rgb)
 
 
 def _sigmoid(scores: Mask) -> Mask:

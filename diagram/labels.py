@@ -120,13 +120,11 @@ def attach_labels(
 
 def _measured(figure: Describer, note: Note) -> list[tuple[Target, float]]:
     targets, rows = figure.describe(note)
-    allowed = {"length": ("segment", "arc"), "degree": ("angle", "arc"), "angle": ("angle",)}
-    keep = [index for index, target in enumerate(targets) if target.kind in allowed[note.text.role]]
-    if not keep:
+    if not targets:
         return []
-    scores = networks.run("ranker", rows[keep])[:, 0]
+    scores = networks.run("ranker", rows)[:, 0]
     costs = np.logaddexp.reduce(scores) - scores
-    return [(targets[keep[i]], float(costs[i])) for i in np.argsort(costs)[:MAX_READINGS]]
+    return [(targets[i], float(costs[i])) for i in np.argsort(costs)[:MAX_READINGS]]
 
 
 def _named(

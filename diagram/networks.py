@@ -39,7 +39,7 @@ LINE_MARGIN = 4
 
 def detector_input(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
     """A batch of pictures (n, height, width, 3) as the detector takes it: paper is zero."""
-    return (1 - rgb.astype(np.float32) / 255).transpose(0, 3, 1, 2)
+    return np.asarray(1 - rgb.astype(np.float32) / 255, np.float32).transpose(0, 3, 1, 2)
 
 
 def reader_input(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -31,12 +31,11 @@ def parse_diagram(path: Path) -> Figure:
 def survey(picture: Picture) -> tuple[Ink, Skeleton, list[Lettered], tuple[Mark, ...]]:
     """Everything but what the labels belong to."""
     ink = sort_ink(picture.rgb)
-    texts = ink.of_kind("text")
-    if len(texts) > MAX_LABELS or len(ink.of_kind("point")) > 2 * MAX_POINTS:
+    if len(ink.of_kind("text")) > MAX_LABELS or len(ink.of_kind("point")) > 2 * MAX_POINTS:
         raise InputError("the picture is too crowded to be one figure; crop it to the figure")
     strokes, rounds = find_segments(ink), find_rounds(ink)
     if not strokes and not rounds:
         raise InputError("no figure was found in the picture: it has no lines or circles")
     skeleton = build_skeleton(ink, strokes, rounds, MAX_POINTS)
-    lettered = follow_arrows(ink, read_texts(picture.rgb, texts))
+    lettered = follow_arrows(ink, read_texts(ink))
     return ink, skeleton, lettered, attach_marks(ink, skeleton)

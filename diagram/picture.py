@@ -97,7 +97,7 @@ def _cropped(rgb: NDArray[np.uint8], zoom: float) -> Picture:
         raise InputError("no figure was found in the picture: it is blank")
     margin = math.ceil(MARGIN * max(width, height))
     figure = rgb[y : y + height, x : x + width]
-    framed = cv2.copyMakeBorder(figure, *[margin] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    framed: cv2.typing.MatLike = np.pad(figure, ((margin,), (margin,), (0,)), constant_values=255)
     scale = min(WORKING_SIDE / max(framed.shape), 1)
     if scale < 1:
         framed = cv2.resize(framed, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

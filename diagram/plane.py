@@ -54,7 +54,7 @@ def crossing(a: complex, b: complex, c: complex, d: complex) -> complex | None:
     return None if abs(first - second) < 1e-9 else c + (d - c) * first / (first - second)
 
 
-def fit_circle(points: Sequence[complex] | NDArray[np.complex128]) -> tuple[complex, float]:
+def fit_circle(points: Sequence[complex] | NDArray[np.complexfloating]) -> tuple[complex, float]:
     """The centre and radius that fit the points best."""
     middle = complex(np.mean(points))
     z = np.asarray(points) - middle

@@ -1,14 +1,17 @@
 """Finds the points where strokes end, meet and cross, and which strokes pass through each."""
 
 import math
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import chain, combinations, product
+from statistics import median
 
 import numpy as np
 
 from diagram import plane
 from diagram.figure import Circle, Skeleton
 from diagram.ink import Ink
+from diagram.networks import ROLES
 from diagram.strokes import Round
 from mwp_core.errors import InputError
 
@@ -17,8 +20,12 @@ Stroke = tuple[complex, complex]
 # Distances in mask cells.
 ON_STROKE = 1.7  # a point this near a stroke is on it
 OVERSHOOT = 3.5  # a stroke may stop this far short of a point, or run this far past it
+LOOSE_END = 8.0  # a dashed line may stop this far short of what it runs to
 SAME_POINT = 3.0
-SURE_POINT = 0.4  # the detector's score for a point that no meeting of strokes explains
+SURE_POINT = 0.4  # the detector's score for a point that needs no other evidence
+MARKED_POINT = 0.25  # and for one with a dot or a letter
+DOT = 1.5  # a dot is this many times as thick as a line
+OFF_CENTRE = 0.045  # of the radius: how far from the fitted centre the drawn one may be
 SHALLOW = 12.0  # degrees: strokes that meet at less than this do not fix a point
 
 
@@ -26,23 +33,66 @@ def build_skeleton(
     ink: Ink, strokes: Sequence[Stroke], rounds: Sequence[Round], limit: int
 ) -> Skeleton:
     """Raises InputError as soon as there are more points than `limit`."""
+    strokes = _reaching(ink, strokes)
     joiner = _Joiner(ink.cell, strokes, rounds, limit)
+    width = cache(lambda: median([ink.thickness(a + (b - a) * 0.3) for a, b in strokes] or [0]))
     for symbol in ink.of_kind("point"):
-        joiner.add_detected(symbol.box.low, symbol.score)
-    centres = [
-        joiner.add(circle.centre, reach=max(SAME_POINT, 0.07 * circle.radius / ink.cell))
-        for circle in rounds
-    ]
+        point = symbol.box.low
+        if joiner.explains(point) or (
+            symbol.score > MARKED_POINT and _is_marked(ink, point, width)
+        ):
+            joiner.add(joiner.sharpened(point))
     joiner.add_crossings()
     joiner.add_ends()
-    points = joiner.points
-    lines = {joiner.points_on(stroke) for stroke in strokes}
-    lines = {line for line in lines if len(line) > 1}
+    joiner.thin_contacts()
+    # A line that only happens to pass a centre which is not drawn does not go through it.
+    lines = {line for stroke in strokes if len(line := joiner.points_on(stroke)) > 1}
     whole = [line for line in lines if not any(set(line) < set(other) for other in lines)]
+    centres = [joiner.add(c.centre, max(OFF_CENTRE * c.radius / ink.cell, 1.5)) for c in rounds]
     circles = [
         joiner.circle(circle, centre) for circle, centre in zip(rounds, centres, strict=True)
     ]
-    return Skeleton(tuple(points), _merged(points, sorted(whole)), tuple(circles))
+    return Skeleton(tuple(joiner.points), _merged(joiner.points, sorted(whole)), tuple(circles))
+
+
+def _is_marked(ink: Ink, point: complex, width: Callable[[], float]) -> bool:
+    """Whether there is a dot at the point, or a capital letter beside it."""
+    if any(not mark.box.distance(point) for mark in ink.of_kind("parallel", score=SURE_POINT)):
+        return False
+    names = [text for text in ink.of_kind("text") if text.roles[ROLES.index("point")] > 0.5]
+    others = [s.box.low for s in ink.of_kind("point", score=SURE_POINT) if s.box.low != point]
+    for name in names:
+        nearest = min((name.box.distance(other) for other in others), default=math.inf)
+        if name.box.distance(point) < min(nearest, ink.letter):
+            return True
+    return ink.thickness(point) > DOT * width()
+
+
+def _reaching(ink: Ink, strokes: Sequence[Stroke]) -> list[Stroke]:
+    """Carry each end that meets nothing on to a stroke or point just beyond it."""
+    cell, points = ink.cell, [symbol.box.low for symbol in ink.of_kind("point", score=SURE_POINT)]
+
+    def carried(end: complex, start: complex) -> complex:
+        others = [stroke for stroke in strokes if {*stroke} != {end, start}]
+        near = (plane.distance_to_segment(end, *other) for other in others)
+        if min(near, default=math.inf) < ON_STROKE * cell:
+            return end
+        crossings = ((plane.crossing(start, end, *other), other) for other in others)
+        stops = [
+            z
+            for z, other in crossings
+            if z is not None and plane.distance_to_segment(z, *other) < LOOSE_END * cell / 2
+        ]
+        stops += [
+            z
+            for z in (*points, *chain(*others))
+            if abs(plane.along(z, start, end).imag) < ON_STROKE * cell
+        ]
+        beyond = [plane.along(z, start, end).real - abs(end - start) for z in stops]
+        reach = max((gap for gap in beyond if 0 < gap < LOOSE_END * cell), default=0)
+        return end + plane.unit(end - start) * reach
+
+    return [(carried(a, b), carried(b, a)) for a, b in strokes]
 
 
 def _merged(points: Sequence[complex], lines: list[tuple[int, ...]]) -> tuple[tuple[int, ...], ...]:
@@ -91,14 +141,15 @@ class _Joiner:
         )
         return not circle.arcs or any(spans)
 
-    def add_detected(self, point: complex, score: float) -> None:
-        through = [stroke for stroke in self.strokes if self.on_stroke(point, stroke)]
-        meetings = len(through) + sum(self.on_round(point, circle) for circle in self.rounds)
-        if meetings > 1 or score > SURE_POINT:
-            self.add(self._sharpened(point, through))
+    def explains(self, point: complex) -> bool:
+        """Whether strokes meet at the point, or one ends there."""
+        ends = (end for stroke in self.strokes if self.on_stroke(point, stroke) for end in stroke)
+        at_an_end = any(abs(point - end) < OVERSHOOT * self.cell for end in ends)
+        return at_an_end or len(self._meetings(point)) > 1
 
-    def _sharpened(self, point: complex, through: Sequence[Stroke]) -> complex:
+    def sharpened(self, point: complex) -> complex:
         """The point moved onto its strokes, held lightly to where it was seen."""
+        through = [stroke for stroke in self.strokes if self.on_stroke(point, stroke)]
         normals = [1j * plane.unit(b - a) for a, b in through] + [0.15, 0.15j]
         anchors = [a for a, _ in through] + [point, point]
         offsets = [(a * n.conjugate()).real for a, n in zip(anchors, normals, strict=True)]
@@ -158,6 +209,31 @@ class _Joiner:
             for end in self._arc_ends(circle):
                 on_it = [point for point in self.points if self.on_round(point, circle)]
                 self._add_unless(end, on_it, max(2 * OVERSHOOT * self.cell, 0.35 * circle.radius))
+
+    def thin_contacts(self) -> None:
+        """A tangent runs along its circle for a while, but touches it at one point."""
+        blur = ON_STROKE * self.cell
+        contacts: list[tuple[set[Stroke | Round], complex]] = []
+        for circle, stroke in product(self.rounds, self.strokes):
+            local = plane.along(circle.centre, *stroke)
+            if circle.radius - abs(local.imag) < blur:
+                foot = stroke[0] + plane.unit(stroke[1] - stroke[0]) * local.real
+                contacts.append(({circle, stroke}, foot))
+        for small, large in combinations(sorted(self.rounds, key=lambda c: c.radius), 2):
+            join = small.centre - large.centre
+            if abs(abs(abs(join) - large.radius) - small.radius) < blur:
+                contacts.append(({small, large}, large.centre + plane.unit(join) * large.radius))
+        for pair, foot in contacts:
+            shared = {p: met for p in self.points if pair <= (met := self._meetings(p))}
+            if len(shared) > 1:
+                shared.setdefault(foot, self._meetings(foot))
+                kept = max(shared, key=lambda p: (len(shared[p]), -abs(p - foot)))
+                spare = [point for point, met in shared.items() if met <= shared[kept]]
+                self.points = [point for point in self.points if point not in spare] + [kept]
+
+    def _meetings(self, point: complex) -> set[Stroke | Round]:
+        lines = (stroke for stroke in self.strokes if self.on_stroke(point, stroke))
+        return {*lines, *(circle for circle in self.rounds if self.on_round(point, circle))}
 
     def _blur_at(self, end: complex, stroke: Stroke) -> float:
         """An end is hard to place where the stroke runs into another at a shallow angle."""

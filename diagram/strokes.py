@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from diagram import plane
 from diagram.ink import Ink, Mask
 
-Cells = NDArray[np.complex128]
+Cells = NDArray[np.complexfloating]
 
 INKED = 0.35  # mask value above which a cell is part of a stroke
 BAND = 1.3  # a primitive covers the cells this near it
@@ -128,8 +128,9 @@ def _extended(mask: Mask, a: complex, b: complex) -> tuple[complex, complex]:
 
 def find_rounds(ink: Ink) -> list[Round]:
     """The circles and arcs."""
-    every, _ = _cells(ink.circular)
-    cells, rng, found = every, np.random.default_rng(0), []
+    cells, _ = _cells(ink.circular)
+    rng = np.random.default_rng(0)
+    found: list[Round] = []
     while len(cells) >= SHORTEST_ARC and len(found) < MAX_PRIMITIVES // 8:
         a, b, c = cells[rng.integers(len(cells), size=(3, CIRCLE_VOTES))]
         u, v = b - a, c - a

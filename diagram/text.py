@@ -3,7 +3,6 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diagram import networks
-from diagram.figure import Box, Text
-from diagram.ink import Symbol
+from diagram.crops import crop_label
+from diagram.figure import Text
+from diagram.ink import Ink
 from mwp_core.errors import InputError
 from mwp_core.parsing import parse
 
 BEAM = 8
 FAINT_LETTER = 5e-4  # a letter less likely than this is not tried
-UNLIKELY = 9.0  # readings that cost this much more than the best are dropped
+UNLIKELY = 8.0  # readings that cost this much more than the best are dropped
 ROLE_FLOOR = 2e-3  # the detector is never surer than this that a text is not of some role
 LOOK_ALIKE = 1.5  # the cost of taking a letter for its twin: x for X, or 0 for O
 NO_DEGREE_SIGN = 2.5  # the cost of an angle's measure without one
@@ -28,18 +28,19 @@ _SMALL_TWINS = {big: small for small, big in _TWINS.items() if small.isalpha()} 
 _UNIT = r"(?:(?<=[^a-z])|(?<=^[a-z]))(mm|cm|km|mi|m|in|ft|yd|units)\.?(²)?$"
 
 
-def read_texts(rgb: NDArray[np.uint8], symbols: Sequence[Symbol]) -> list[list[Text]]:
+def read_texts(ink: Ink) -> list[list[Text]]:
     """For each text box, its readings with the likeliest first."""
-    readings = []
-    for symbol in symbols:
-        line = networks.reader_input(_crop(rgb, symbol.box))
+    readings, texts = [], ink.of_kind("text")
+    for symbol in texts:
+        others = [other.box for other in texts if other is not symbol]
+        line = networks.reader_input(crop_label(ink.rgb, symbol.box, others))
         scores = networks.run("reader", networks.stack_lines([line]))[0]
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))
         roles = dict(zip(networks.ROLES, symbol.roles, strict=True))
         best: dict[tuple[str, str], Text] = {}
         for spelling, chance in _spellings(chances / chances.sum(axis=1, keepdims=True)):
             for text in interpretations(spelling):
-                prior = 1 if text.role == "other" else roles[text.role] + ROLE_FLOOR
+                prior = 1 if text.role in ("other", "area") else roles[text.role] + ROLE_FLOOR
                 cost = text.cost - math.log(chance * prior)
                 known = best.get((text.spelling, text.role))
                 if known is None or cost < known.cost:
@@ -47,14 +48,6 @@ def read_texts(rgb: NDArray[np.uint8], symbols: Sequence[Symbol]) -> list[list[T
         ranked = sorted(best.values(), key=lambda text: text.cost)
         readings.append([text for text in ranked if text.cost < ranked[0].cost + UNLIKELY])
     return readings
-
-
-def _crop(rgb: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
-    slack = 0.04 * box.size.imag
-    top, left = (max(round(edge - slack), 0) for edge in (box.low.imag, box.low.real))
-    bottom, right = (round(edge + slack) + 1 for edge in (box.high.imag, box.high.real))
-    top, left = min(top, rgb.shape[0] - 2), min(left, rgb.shape[1] - 2)
-    return rgb[top : max(bottom, top + 2), left : max(right, left + 2)]
 
 
 def _spellings(chances: NDArray[np.float32]) -> list[tuple[str, float]]:
@@ -92,8 +85,8 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
     if re.fullmatch("[a-z]", name := _SMALL_TWINS.get(spelling, spelling)):
         found.append(Text(name, "line", LOOK_ALIKE * (name != spelling)))
     subject, _, amount = spelling.rpartition("=")
-    if subject in ("A", "P"):
-        found += _measures(amount, "area", 0, subject)
+    if re.fullmatch("[AP]|[A-Z]{2}", subject) or re.search(r"(m|in\.?|ft|yd)²$", spelling):
+        found += _measures(amount, "area", 0, subject or "A")
     elif re.fullmatch("[a-z]?", small[: len(subject)]):
         amount, subject = small[len(spelling) - len(amount) :], small[: len(subject)]
         marked = "°" in amount or amount in ("θ", "α", "β")

@@ -64,7 +64,7 @@ def _power(term: Expr) -> int:
         return _power(term.args[0]) - sum(map(_power, term.args[1:]))
     if term.op in ("+", "-", "Add", "Sub", "SumOf", "HalfOf", "AverageOf", "MeasureOf"):
         return max(map(_power, term.args))
-    if term.op in _PURE or term.op in ("SquareOf", "SqrtOf"):
+    if is_angular(term) or term.op in _PURE or term.op in ("SquareOf", "SqrtOf"):
         return 0
     return 2 if term.op == "AreaOf" else int(term.op == "Line" or term.op.endswith("Of"))
 

@@ -4,13 +4,13 @@ Equal lengths are never assumed: drawings show them by accident too often.
 """
 
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 
 from diagram import plane
 from geometry.fit.verdict import Kind, Verdict
 from geometry.grounding import Grounded
 from geometry.scene import Scene
-from geometry.vocabulary import letters, line
+from geometry.vocabulary import core, letters, line
 from mwp_core.expression import Expr, call
 
 # How near the drawing must come, when it is read from pixels and when it is rough.
@@ -19,6 +19,7 @@ LOOKS_EXACT = (2.0, 3.5)  # degrees from parallel or perpendicular
 LOOKS_STRAIGHT = (3.0, 10.0)  # degrees
 LOOKS_ON_LINE = (0.012, 0.06)  # of the figure's size
 LOOKS_ON_CIRCLE = (0.04, 0.12)  # of the radius
+LOOKS_A_FOOT = (0.03, 0.25)  # of a perpendicular's length, by which it stops short of its line
 MAX_SUGGESTIONS = 40
 HOLDS = 1e-7  # relative misfit of something that the facts already imply
 
@@ -41,10 +42,19 @@ def suggestions(grounded: Grounded) -> list[Expr]:
             square.append(call("Perpendicular", *ends))
         elif not meets and skew < slack:
             parallel.append(call("Parallel", *ends))
+    centres = [
+        call("IsCenterOf", point, polygon)
+        for fact in grounded.facts
+        if fact.op in ("Regular", "Square", "Equilateral")
+        for polygon in [fact if fact.op == "Square" else core(fact)]
+        if polygon.op == "Triangle" or fact.op != "Equilateral"
+        for point in _near_the_middle(scene, polygon)
+    ]
     found = [
         *grounded.hints,
         *_incidences(scene, rows, sorted(grounded.drawn)),
         *_contacts(scene),
+        *centres,
         *parallel,
         *square,
     ]
@@ -61,6 +71,16 @@ def _incidences(scene: Scene, rows: list[list[str]], points: list[str]) -> list[
             if 0 < local.real < abs(scene.vector(a, b)) and scene.opening(a, point, b) > 155:
                 gap = abs(local.imag) / scene.size / LOOKS_ON_LINE[rough]
                 gaps.append((gap, call("PointLiesOnLine", point, line(a, b))))
+    for fact in (fact for fact in scene.literals if fact.op == "Perpendicular"):
+        for upright, level in permutations(map(scene.line, fact.args)):
+            heights = {
+                abs(plane.along(scene.at[p], *map(scene.at.__getitem__, level)).imag): p
+                for p in upright
+            }
+            foot = heights[min(heights)]
+            if foot not in level and foot in points:
+                gap = min(heights) / (max(heights) or 1) / LOOKS_A_FOOT[rough]
+                gaps.append((gap, call("PointLiesOnLine", foot, line(*level))))
     for vertex in points:
         for a, b in combinations([name for name in scene.rays[vertex] if name in points], 2):
             if vertex not in scene.line_through(a, b):
@@ -73,6 +93,13 @@ def _incidences(scene: Scene, rows: list[list[str]], points: list[str]) -> list[
                 (gap / LOOKS_ON_CIRCLE[rough], call("PointLiesOnCircle", point, circle.term))
             )
     return [fact for gap, fact in sorted(gaps, key=lambda pair: pair[0]) if gap < 1]
+
+
+def _near_the_middle(scene: Scene, polygon: Expr) -> list[str]:
+    corners = [scene.at[name] for name in scene.polygon(polygon)]
+    middle = sum(corners) / len(corners)
+    slack = LOOKS_ON_CIRCLE[scene.drawing.rough] * abs(corners[0] - middle)
+    return [name for name, at in scene.drawing.points.items() if abs(at - middle) < slack]
 
 
 def _contacts(scene: Scene) -> list[Expr]:
@@ -118,4 +145,6 @@ def assume(grounded: Grounded) -> tuple[Verdict, list[Expr]] | None:
             taken = fewer
     if judge.verdict(taken, fit, roots=False).kind is not Kind.FREE:
         return None  # the answer would be read off the drawing
-    return judge.verdict([*kept, *taken], fit), [extra[index - first] for index in taken]
+    verdict = judge.verdict([*kept, *taken], fit)
+    settled = verdict.kind in (Kind.DETERMINED, Kind.AMBIGUOUS)
+    return (verdict, [extra[index - first] for index in taken]) if settled else None

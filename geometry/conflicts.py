@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from geometry.fit.descent import Fit
 from geometry.fit.verdict import Judge, Kind, Verdict, same
+from geometry.wording import is_angular
 from mwp_core.expression import Expr
 
 ROUNDING = 0.02  # relative: values this close differ only by the rounding of the givens
-MAX_SET_ASIDE = 4  # conflicts in one problem
-MAX_WORK = 6000  # figures tried in the search for ways out
+MAX_ACCIDENTS = 4  # incidences that may be set aside
+MAX_RIVALS = 12  # equally small sets of givens that are compared
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,6 @@ class WayOut:
     """A consistent subset of the facts, and what it makes of the goals."""
 
     kept: list[int]
-    fit: Fit
     verdict: Verdict
 
 
@@ -39,42 +38,70 @@ def smallest_conflict(judge: Judge, facts: Sequence[int]) -> list[int]:
     return sorted(explain([], list(facts), False))
 
 
-def ways_out(judge: Judge, facts: Sequence[Expr], conflict: Sequence[int]) -> list[WayOut]:
-    """For each given in the conflict, what follows once it is set aside."""
-    ways = []
-    for index in sorted(conflict, key=lambda index: -doubt(facts[index])):
-        kept = [other for other in range(len(facts)) if other != index]
-        for _ in range(MAX_SET_ASIDE):
-            if judge.descent.samples > MAX_WORK:
-                return []
-            fit = judge.fit(kept)
-            if fit.holds:
-                ways.append(WayOut(kept, fit, judge.verdict(kept, fit, roots=False)))
-                break
-            kept.remove(max(smallest_conflict(judge, kept), key=lambda i: doubt(facts[i])))
-    return ways
+def resolve(
+    judge: Judge, facts: Sequence[Expr], goal: Expr, conflict: Sequence[int]
+) -> WayOut | None:
+    """What the goals are once the conflict is set aside, if that can be said."""
+    every = range(len(facts))
+    structure = [index for index in every if not doubt(facts[index])]
+    givens = sorted(set(every) - set(structure), key=lambda index: (doubt(facts[index]), index))
+    way = _by_fewest(judge, facts, goal, structure, givens)
+    # Failing that, lines may only happen to be drawn straight through a point.
+    for _ in range(MAX_ACCIDENTS):
+        if way:
+            break
+        suspects = [index for index in conflict if facts[index].op.startswith("PointLiesOn")]
+        trials = ([other for other in structure if other != index] for index in suspects)
+        fits = ((fewer, judge.fit(fewer)) for fewer in trials)
+        enough = [fewer for fewer, fit in fits if fit.holds and judge.fewest(fewer, givens, fit)]
+        ways = [(fewer, judge.verdict([*fewer, *givens])) for fewer in enough]
+        whole = [WayOut([*fewer, *givens], v) for fewer, v in ways if v.kind is not Kind.IMPOSSIBLE]
+        if whole or not enough:
+            return whole[0] if _agree([way.verdict for way in whole]) else None
+        structure = enough[-1]
+        way = _by_fewest(judge, facts, goal, structure, givens)
+        conflict = smallest_conflict(judge, [*structure, *givens])
+    return way
 
 
-def trusted(judge: Judge, facts: Sequence[Expr], ways: Sequence[WayOut]) -> WayOut | None:
-    """The way out that needs the fewest givens, unless another as short gives another value."""
-    decided = [way for way in ways if way.verdict.kind is Kind.DETERMINED]
-    if not decided:
+def _by_fewest(
+    judge: Judge, facts: Sequence[Expr], goal: Expr, structure: list[int], givens: list[int]
+) -> WayOut | None:
+    """Trust the fewest givens that determine the goals, unless as few give other values.
+
+    A book whose lengths and angles disagree means each to be found from its own kind, so those
+    are tried first.
+    """
+    figure = judge.fit(structure)
+    if not figure.holds:
         return None
-    if all(same(way.verdict.roots[0], decided[0].verdict.roots[0]) for way in decided):
-        return decided[0]
-    needs = [_givens_needed(judge, facts, way) for way in decided]
-    first, *others = (way for way, need in zip(decided, needs, strict=True) if need == min(needs))
-    agreed = all(same(way.verdict.roots[0], first.verdict.roots[0], ROUNDING) for way in others)
-    return first if agreed else None
+    labelled = (f.args[0] for f in facts if goal.op == "symbol" and goal.name in f.symbols)
+    angular = is_angular(next(labelled, goal))
+    alike = [index for index in givens if is_angular(facts[index].args[0]) == angular]
+    rivals = judge.fewest(structure, alike, figure) or judge.fewest(structure, givens, figure)
+    found = []
+    for chosen in filter(
+        None, rivals[:MAX_RIVALS]
+    ):  # an answer that needs no given is a misreading
+        fit = judge.fit([*structure, *chosen])
+        verdict = judge.verdict([*structure, *chosen], fit)
+        if verdict.kind is not Kind.IMPOSSIBLE:
+            found.append((chosen, fit, verdict))
+    if not _agree([verdict for *_, verdict in found]):
+        return None
+    chosen, fit, verdict = found[0]
+    kept = [*structure, *chosen]
+    for index in givens:
+        if index not in kept and (trial := judge.fit([*kept, index], fit)).holds:
+            kept, fit = [*kept, index], trial
+    return WayOut(kept, verdict)
 
 
-def _givens_needed(judge: Judge, facts: Sequence[Expr], way: WayOut) -> int:
-    kept = way.kept
-    for index in sorted((i for i in kept if doubt(facts[i])), key=lambda i: -doubt(facts[i])):
-        fewer = [other for other in kept if other != index]
-        if judge.verdict(fewer, way.fit, roots=False).kind is Kind.DETERMINED:
-            kept = fewer
-    return sum(doubt(facts[index]) > 0 for index in kept)
+def _agree(verdicts: Sequence[Verdict]) -> bool:
+    return bool(verdicts) and all(
+        verdict.kind is Kind.DETERMINED and same(verdict.roots[0], verdicts[0].roots[0], ROUNDING)
+        for verdict in verdicts
+    )
 
 
 def doubt(fact: Expr) -> int:

@@ -1,7 +1,7 @@
 """Turns a problem into plain facts and goals about named points, and compiles them for the fit."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from diagram import plane
@@ -11,7 +11,7 @@ from geometry.fit.verdict import Judge
 from geometry.measures import measure
 from geometry.predicates import relations
 from geometry.primitives import Primitives
-from geometry.problem import Drawing, Problem
+from geometry.problem import Drawing, NotShownError, Problem
 from geometry.scene import Scene
 from geometry.vocabulary import (
     POLYGONS,
@@ -24,9 +24,11 @@ from geometry.vocabulary import (
     length,
     letters,
 )
+from geometry.wording import words
 from mwp_core.expression import Expr, call, symbol
 
 COINCIDENT = 1e-4  # of the figure's size: points drawn on one spot are moved this far apart
+_SIZES = ("AreaOf", "MeasureOf", "HeightOf", "AltitudeOf", "DistanceOf")  # never zero
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,18 @@ class Grounded:
     unit: str | None
     drawn: frozenset[str]  # the points whose positions are real, not trial ones
     hints: tuple[Expr, ...]
-    unused: tuple[Expr, ...]  # facts about something that the figure does not single out
+    unused: tuple[str, ...]  # why each fact that the figure has no place for was left out
+    primitives: Primitives
+    rows: Mapping[Expr, list[Form]]
     oriented: bool = True  # whether to keep the drawn order even of what no fact speaks of
 
     def judge(self, extra: Sequence[Expr] = ()) -> Judge:
         """A judge of the facts and then the `extra` ones, numbered in that order."""
         p = Primitives(self.scene, self.unit)
-        rows: list[list[Form]] = [relations(p, fact) for fact in (*self.facts, *extra)]
+        p.guards |= self.primitives.guards
+        rows = [self.rows[fact] for fact in self.facts] + [relations(p, fact) for fact in extra]
         goals = [measure(p, goal) for goal in self.goals]
+        sizes = [form for goal, form in zip(self.goals, goals, strict=True) if goal.op in _SIZES]
         if self.oriented:
             p.keep_orientation()
         corners = [
@@ -54,7 +60,7 @@ class Grounded:
             for (kind, *names), guard in p.guards.items()
             if kind == "bent" and self.drawn.issuperset(names)
         ]
-        return Judge(rows, goals, list(p.guards.values()), corners, self.scene.at)
+        return Judge(rows, goals, sizes, list(p.guards.values()), corners, self.scene.at)
 
 
 def ground(problem: Problem, drawing: Drawing) -> Grounded:
@@ -68,22 +74,21 @@ def ground(problem: Problem, drawing: Drawing) -> Grounded:
     facts = [literal for literal in literals if literal.op != "Find"]
     described = [node for literal in literals for node in literal.walk() if _describes(node)]
     facts = list(dict.fromkeys([*_without_implied(scene, facts), *described]))
-    facts += _conventions(facts, goals)
+    facts += _conventions(facts, goals) + _ends_of_arcs(scene, literals)
     if facts != [literal for literal in problem.literals if literal.op != "Find"]:
         scene = Scene([*facts, *(call("Find", goal) for goal in goals)], drawing)
     units = Counter(
         n.args[1].name for f in facts for n in f.walk() if n.op == "InUnit" and n.args[1:]
     )
     unit = units.most_common(1)[0][0].removeprefix("unit_") if units else problem.format.unit
-    unused = tuple(fact for fact in facts if _names_unknown_line(scene, fact))
-    facts = [fact for fact in facts if fact not in unused]
+    p, rows, unused = Primitives(scene, unit), {}, []
+    for fact in facts:
+        try:
+            rows[fact] = relations(p, fact)
+        except NotShownError as error:
+            unused.append(f"{words(fact)} is not used: {error}")
     drawn = frozenset(problem.drawing.points)
-    return Grounded(tuple(facts), goals, scene, unit, drawn, problem.hints, unused)
-
-
-def _names_unknown_line(scene: Scene, fact: Expr) -> bool:
-    lines = (node for node in fact.walk() if node.op == "Line" and len(node.args) == 1)
-    return any(scene.alias(node) is None for node in lines)
+    return Grounded(tuple(rows), goals, scene, unit, drawn, problem.hints, tuple(unused), p, rows)
 
 
 def _apart(drawing: Drawing) -> Drawing:
@@ -155,6 +160,20 @@ def _label_numbered_angles(literals: list[Expr]) -> list[Expr]:
         else f
         for f in literals
     ]
+
+
+def _ends_of_arcs(scene: Scene, literals: Sequence[Expr]) -> list[Expr]:
+    """To speak of arc AB is to say that A and B are on the circle."""
+    figures = {n: None for f in literals for n in f.walk() if n.op in ("Arc", "Sector")}
+    found = [
+        call("PointLiesOnCircle", name, circle.term)
+        for circle in scene.circles[:1] * (len(scene.circles) == 1)
+        for figure in figures
+        for name in letters(figure)
+        if name in scene.at and name not in (circle.centre, *circle.points)
+        if not circle.points or scene.looks_on_circle(name, circle)
+    ]
+    return list(dict.fromkeys(found))
 
 
 def _conventions(facts: Sequence[Expr], goals: Sequence[Expr]) -> list[Expr]:

@@ -38,7 +38,9 @@ def parse_literal(text: str) -> Expr:
     mended = re.sub(r"(?<![\\\w])([A-Za-z]{3,})\s*\(", _head, mended)
     mended = re.sub(r"(?<=[a-z])\(\s*([A-Z]{2,})\s*\)", lambda m: f"({','.join(m[1])})", mended)
     unclosed = mended.count("(") - mended.count(")")
-    mended = mended + ")" * unclosed if unclosed >= 0 else mended.removesuffix(")" * -unclosed)
+    if unclosed < 0:
+        mended = re.sub(rf"(?<=\))[ A-Z,]*\){{{-unclosed}}}$", "", mended)
+    mended += ")" * unclosed
     try:
         return parse(mended)
     except InputError as error:
@@ -66,11 +68,19 @@ def from_forms(
     positions = {name: _position(name, place) for name, place in (points or {}).items()}
     positions = {name: place for name, place in positions.items() if place != UNPLACED}
     literals = [parse_literal(form) for form in forms if form.strip()]
-    literals = [literal for literal in literals if literal.op != "UseTheorem"]
+    literals = [literal for literal in literals if not _is_empty(literal)]
     known = {*positions, *points_in(literals)}
     mended = tuple(literal.rewrite(lambda node: _mend(node, known)) for literal in literals)
     segments = tuple(segment for text in lines for segment in _segment(text, known))
     return Problem(mended, Drawing(positions, segments, rough=True))
+
+
+def _is_empty(literal: Expr) -> bool:
+    """Advice on method, or a truism such as "A is on AB"."""
+    if literal.op == "PointLiesOnLine" and len(literal.args) == 2:
+        names = [literal.args[0], *literal.args[1].args]
+        return len(names) == 3 > len(set(names))
+    return literal.op == "UseTheorem"
 
 
 def _position(name: str, place: Any) -> complex:

@@ -148,13 +148,15 @@ def _diagonal(p: Primitives, term: Expr) -> Form:
     return p.length(*p.scene.polygon(term)[::2])
 
 
+def _is_stated(p: Primitives, term: Expr, *kinds: str) -> bool:
+    ring = set(p.scene.polygon(term))
+    return any(fact.op in kinds and fact.symbols == ring for fact in p.scene.literals)
+
+
 def _side(p: Primitives, term: Expr) -> Form:
-    ring = p.scene.polygon(term)
-    equal_sided = ("Square", "Rhombus", "Regular", "Equilateral")
-    facts = [fact for fact in p.scene.literals if fact.op in equal_sided]
-    if not any({*ring} == fact.symbols for fact in facts):
+    if not _is_stated(p, term, "Square", "Rhombus", "Regular", "Equilateral"):
         raise NotShownError(f"{words(term)} has several sides; name the one that is meant")
-    return p.length(*ring[:2])
+    return p.length(*p.scene.polygon(term)[:2])
 
 
 def _width(p: Primitives, term: Expr) -> Form:
@@ -176,6 +178,13 @@ def _scale_factor(p: Primitives, first: Expr, second: Expr) -> Form:
         if len(rings[0]) != len(rings[1]):
             raise InputError(f"{words(first)} and {words(second)} differ in their number of sides")
     return _perimeter(p, first) / _perimeter(p, second)
+
+
+def _central_angle(p: Primitives, term: Expr) -> Form:
+    """Of a regular polygon, where it is what the interior angle lacks of a straight one."""
+    if not _is_stated(p, term, "Square", "Regular"):
+        raise NotShownError(f"{words(term)} is not known to be regular; name the angle")
+    return 180 - p.interior(p.scene.polygon(term))[0]
 
 
 def _distance(p: Primitives, point: Expr, other: Expr) -> Form:
@@ -216,6 +225,8 @@ MEASURES: dict[str, Measure] = {
     "DiagonalOf": _diagonal,
     "SideOf": _side,
     "WidthOf": _width,
+    "CentralAngleOf": _central_angle,
+    "InteriorAngleOf": lambda p, term: 180 - _central_angle(p, term),
     "ApothemOf": lambda p, term: _area(p, term) * 2 / _perimeter(p, term),
     "ScaleFactorOf": _scale_factor,
     "DistanceOf": _distance,

@@ -102,7 +102,7 @@ def cevian(scene: Scene, segment: Segment, ring: Sequence[str]) -> tuple[str, st
     """A line from a triangle's vertex as (vertex, other end, opposite side)."""
     vertices = [end for end in segment if end in ring]
     if len(ring) != 3 or not vertices:
-        raise InputError(f"{''.join(segment)} does not start at a vertex of {''.join(ring)}")
+        raise NotShownError(f"{''.join(segment)} does not start at a vertex of {''.join(ring)}")
     a, b = (name for name in ring if name != vertices[0])
     return vertices[0], segment[segment[0] == vertices[0]], (a, b)
 

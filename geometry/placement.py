@@ -1,12 +1,12 @@
 """Gives a trial position to each point that the drawing lacks. The fit then moves it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
 from diagram import plane
 from geometry.problem import Drawing
-from geometry.vocabulary import POLYGONS, is_point, letters, points_in
+from geometry.vocabulary import POLYGONS, core, is_point, letters, points_in
 from mwp_core.expression import Expr
 
 STEEP = 15.0  # degrees: lines that meet at less than this do not fix their crossing well
@@ -32,6 +32,22 @@ def pin_down(literals: Sequence[Expr], drawing: Drawing) -> Drawing:
         if name not in at and len(set(rim)) > 2:
             at[name] = plane.fit_circle(rim)[0]
     return replace(drawing, points=at)
+
+
+def _feet(fact: Expr, at: Mapping[str, complex]) -> list[tuple[str, ...]]:
+    """Each end of a median, altitude or midsegment, with the side that it is on."""
+    if fact.op not in ("IsMedianOf", "IsAltitudeOf", "IsMidsegmentOf") or len(fact.args) != 2:
+        return []
+    ends, ring = letters(fact.args[0]), letters(core(fact.args[1]))
+    if len(ring) == 3 and len(set(ring) - set(ends)) == 2:
+        return [(end, *(n for n in ring if n not in ends)) for end in ends if end not in ring]
+    if len(ring) != 4 or not set(ring) <= set(at) or fact.op == "IsAltitudeOf":
+        return []
+    sides = plane.round_pairs(ring)
+    legs = max(
+        sides[::2], sides[1::2], key=lambda two: plane.skew(*(at[a] - at[b] for a, b in two))
+    )
+    return [(end, *leg) for end, leg in zip(ends, legs, strict=False)]
 
 
 def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
@@ -62,6 +78,7 @@ def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
             for index, name in enumerate(names):
                 turn = first + 360 * (index + rng.uniform(-0.45, 0.45)) / len(names)
                 at[name] = middle + plane.rotated(reach, turn)
+    between += [row for node in nodes for row in _feet(node, at)]
     inner = {row[0] for row in between}
     waiting = sorted((n for n in points_in(literals) if n not in at), key=lambda n: n in inner)
     for name in waiting:
@@ -80,7 +97,7 @@ def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
         anywhere = middle + plane.rotated(reach * rng.uniform(0.2, 1.3), rng.uniform(0, 360))
         at[name] = crossing if crossing is not None else spots[0] if spots else anywhere
         if name in on_circle and crossing is None:
-            centre = at[on_circle[name]]
+            hub = at[on_circle[name]]
             others = [p for p in on_circle if on_circle[p] == on_circle[name] and p in at]
-            at[name] = centre + plane.unit(at[name] - centre) * abs(at[others[0]] - centre)
+            at[name] = hub + plane.unit(at[name] - hub) * abs(at[others[0]] - hub)
     return replace(drawing, points=at)

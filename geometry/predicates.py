@@ -356,7 +356,11 @@ def _midsegment(p: Primitives, line: Expr, shape: Expr) -> list[Form]:
     ends = [(end, parts.side_under(p.scene, end, sides)) for end in p.scene.line(line)]
     forms = [form for end, side in ends for form in _midpoint(p, end, side)]
     others = [side for side in sides if side not in dict(ends).values()]
-    return [*forms, p.parallel(*others)] if len(sides) == 4 and len(others) == 2 else forms
+    return (
+        [*forms, p.parallel(others[0], others[1])]
+        if len(sides) == 4 and len(others) == 2
+        else forms
+    )
 
 
 @defines("IsMedianOf")
@@ -373,7 +377,7 @@ def _hypotenuse(p: Primitives, line: Expr, shape: Expr) -> list[Form]:
     a, b = p.scene.line(line)
     others = [name for name in p.scene.polygon(shape) if name not in (a, b)]
     if len(others) != 1:
-        raise InputError(f"{words(line)} is not a side of {words(shape)}")
+        raise NotShownError(f"{words(line)} is not a side of {words(shape)}")
     return [p.angle(a, others[0], b) - 90]
 
 

@@ -5,12 +5,11 @@ from random import Random
 
 import numpy as np
 
-from geometry import assumptions, conflicts
+from geometry import assumptions, conflicts, slips
 from geometry.fit.verdict import Kind, Verdict, same
 from geometry.grounding import Grounded, ground
 from geometry.placement import pin_down, place
 from geometry.problem import MAX_POINTS, Problem
-from geometry.scene import Scene
 from geometry.vocabulary import points_in
 from mwp_core.errors import InputError
 from mwp_core.expression import Expr
@@ -71,7 +70,7 @@ def rescue(finding: Finding) -> Finding:
     """Go on from facts that conflict, or from a goal that is free."""
     with np.errstate(all="ignore"):
         if finding.verdict.kind is Kind.IMPOSSIBLE and finding.grounded.scene.drawing.rough:
-            finding = _doubt_the_drawing(finding)
+            finding = _allow_for_slips(finding)
         if finding.verdict.kind is Kind.IMPOSSIBLE:
             return _set_aside(finding)
         if finding.verdict.kind is Kind.FREE and (found := assumptions.assume(finding.grounded)):
@@ -79,41 +78,26 @@ def rescue(finding: Finding) -> Finding:
     return finding
 
 
-def _doubt_the_drawing(finding: Finding) -> Finding:
-    """A rough drawing can be at odds with the facts that only say what lies on what."""
+def _allow_for_slips(finding: Finding) -> Finding:
+    """A rough drawing can be at odds with facts that hold no number. Then one of them is a slip."""
     grounded = finding.grounded
     structure = [i for i, fact in enumerate(grounded.facts) if not conflicts.doubt(fact)]
-    if grounded.judge().fit(structure).holds:
+    if not grounded.judge().fit(structure).holds:
+        finding = _examine(grounded := replace(grounded, oriented=False))
+    refuted = tuple(fact for fact in grounded.facts if slips.is_refuted(grounded, fact))
+    if finding.verdict.kind is not Kind.IMPOSSIBLE or not refuted:
         return finding
-    loose = _examine(replace(grounded, oriented=False))
-    if loose.verdict.kind is not Kind.IMPOSSIBLE:
-        return loose
-    refuted = tuple(fact for fact in grounded.facts if _is_refuted(grounded.scene, fact))
-    if not refuted:
-        return loose
-    kept = tuple(fact for fact in grounded.facts if fact not in refuted)
-    rest = _examine(replace(grounded, facts=kept, oriented=False))
-    return replace(rest, conflict=refuted, set_aside=refuted)
-
-
-def _is_refuted(scene: Scene, fact: Expr) -> bool:
-    if fact.op == "PointLiesOnLine":
-        point, (a, b) = scene.point(fact.args[0]), scene.line(fact.args[1])
-        row = scene.in_order((point, a, b))
-        return len(row) == 3 and scene.opening(*row) < 155
-    if fact.op == "PointLiesOnCircle":
-        circle = scene.circle(fact.args[1])
-        reach = abs(scene.vector(circle.centre, scene.point(fact.args[0])))
-        return abs(reach / circle.radius - 1) > 0.2
-    return False
+    rest = _examine(replace(grounded, facts=tuple(f for f in grounded.facts if f not in refuted)))
+    rest = rescue(replace(rest, conflict=refuted, set_aside=refuted))
+    return rest if rest.verdict.kind is Kind.DETERMINED else finding
 
 
 def _set_aside(finding: Finding) -> Finding:
     facts, judge = finding.grounded.facts, finding.grounded.judge()
     conflict = conflicts.smallest_conflict(judge, range(len(facts)))
-    finding = replace(finding, conflict=tuple(facts[index] for index in conflict))
-    way = conflicts.trusted(judge, facts, conflicts.ways_out(judge, facts, conflict))
-    if way is None or (verdict := judge.verdict(way.kept, way.fit)).kind is not Kind.DETERMINED:
+    finding = replace(finding, conflict=finding.conflict + tuple(facts[i] for i in conflict))
+    way = conflicts.resolve(judge, facts, finding.grounded.goals[0], conflict)
+    if way is None:
         return finding
     dropped = tuple(fact for index, fact in enumerate(facts) if index not in way.kept)
-    return replace(finding, verdict=verdict, set_aside=finding.set_aside + dropped)
+    return replace(finding, verdict=way.verdict, set_aside=finding.set_aside + dropped)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -15,11 +16,12 @@ from mwp_core.expression import Expr
 
 ARC_STEP = 6.0  # degrees between the vertices of the polyline that stands for an arc
 PROBE = 1e-3  # of the figure's size: how far to each side of an edge its faces are sought
+NESTED = 0.95  # share of a shape that lies within another, if it is drawn inside it
 
 
 @dataclass(frozen=True)
 class Edge:
-    """A segment, or an arc with the angle rising. `sign` is −1 where the outline runs against it."""
+    """A segment, or an arc with the angle rising. `sign` is −1 if the outline runs against it."""
 
     start: str
     end: str
@@ -33,28 +35,45 @@ def colour_of(term: Expr) -> str | None:
 
 
 def area_of(scene: Scene, colour: str | None) -> Any:
-    """The faces of that colour as one shapely shape. With no colour: all that is filled or closed."""
+    """The faces of a colour as one shapely shape. With none: all that is filled, or closed."""
     import shapely
 
-    paths = [shapely.LineString([(z.real, z.imag) for z in _path(scene, e)]) for e in _edges(scene)]
+    paths = [_stroke(scene, edge) for edge in _edges(scene)]
     faces = list(shapely.polygonize([shapely.unary_union(paths)]).geoms)
     shading = scene.drawing.shading
     if shading:
-        wanted = {
-            None: set(COLOURS),
-            "Shaded": set(COLOURS),
-            "Unshaded": {None},
-        }.get(colour, {colour})
+        wanted = (
+            COLOURS if colour in (None, "Shaded") else [None if colour == "Unshaded" else colour]
+        )
         fills = [shading.colour_in(face) for face in faces]
         chosen = [face for face, fill in zip(faces, fills, strict=True) if fill in wanted]
         if colour == "Shaded" and len({fill for fill in fills if fill}) > 1:
             raise NotShownError("the figure has several colours; say which region is meant")
         faces = chosen if chosen or colour else faces
+    elif colour == "Shaded" and (ring := between(scene)) is not None:
+        faces = [face for face in faces if ring.intersection(face).area > face.area / 2]
     elif colour and len(faces) > 1:
         raise NotShownError(f"the logic forms do not say which region is {colour.lower()}")
     if not faces:
         raise NotShownError(f"the figure shows no {(colour or 'closed').lower()} region")
     return shapely.unary_union(faces)
+
+
+def between(scene: Scene) -> Any:
+    """Where circles and a polygon lie one inside another: what is between them. Otherwise None."""
+    import shapely
+
+    sides = [_stroke(scene, edge) for edge in _edges(scene) if edge.circle is None]
+    polygon = shapely.unary_union(shapely.polygonize([shapely.unary_union(sides)]).geoms)
+    discs = [
+        shapely.Point(scene.at[c.centre].real, scene.at[c.centre].imag).buffer(c.radius)
+        for c in scene.circles
+    ]
+    outer, *inner = sorted([polygon, *discs], key=lambda shape: -shape.area)
+    inner = [shape for shape in inner if shape.area]
+    if not inner or any(outer.intersection(shape).area < NESTED * shape.area for shape in inner):
+        return None
+    return reduce(shapely.symmetric_difference, inner, outer)
 
 
 def outline(scene: Scene, colour: str | None) -> list[Edge]:
@@ -95,6 +114,12 @@ def _edges(scene: Scene) -> list[Edge]:
 
 def _sweep(scene: Scene, circle: Circle, a: str, b: str) -> float:
     return plane.sweep(scene.vector(circle.centre, a), scene.vector(circle.centre, b)) or 360
+
+
+def _stroke(scene: Scene, edge: Edge) -> Any:
+    import shapely
+
+    return shapely.LineString([(z.real, z.imag) for z in _path(scene, edge)])
 
 
 def _path(scene: Scene, edge: Edge) -> list[complex]:

@@ -9,7 +9,7 @@ from geometry.grounding import Grounded
 from geometry.problem import Format
 from geometry.reasoning import Finding
 from geometry.result import Result
-from geometry.vocabulary import QUALITIES, core, letters
+from geometry.vocabulary import POLYGONS, QUALITIES, core, letters
 from geometry.wording import words
 from mwp_core.expression import Expr
 
@@ -20,14 +20,14 @@ def report(
     grounded, verdict = finding.grounded, finding.verdict
     facts, conflict = describe(grounded.facts), tuple(map(words, finding.conflict))
     notes = [f"this lettering was not used: {', '.join(unread)}"] if unread else []
-    notes += [f"the figure does not show the lines of {words(fact)}" for fact in grounded.unused]
     result = Result("undetermined", facts=facts, conflict=conflict)
     if verdict.kind is Kind.IMPOSSIBLE:
         cause = f"these facts cannot all hold in a figure like the one drawn: {'; '.join(conflict)}"
         return replace(result, status="contradictory", message="; ".join([cause, *notes]))
     if verdict.kind is Kind.FREE:
         return replace(
-            result, message="; ".join([_why_free(grounded, verdict.free, facts), *notes])
+            result,
+            message="; ".join([_why_free(grounded, verdict.free, facts), *grounded.unused, *notes]),
         )
     roots = [
         [
@@ -39,6 +39,8 @@ def report(
     assumptions = (
         *(f"{words(fact)}, as drawn" for fact in finding.assumed),
         *(f"{words(fact)} is set aside: it conflicts with the rest" for fact in finding.set_aside),
+        *grounded.unused,
+        *["the shaded region is what lies between the figures"] * _guesses_shading(grounded),
         *["the variables are not negative"] * verdict.positive,
     )
     choice = pick_choice([root[0].value for root in roots], choices)
@@ -64,6 +66,13 @@ def report(
     )
 
 
+def _guesses_shading(grounded: Grounded) -> bool:
+    scene, terms = grounded.scene, (*grounded.facts, *grounded.goals)
+    shaded = [node for term in terms for node in term.walk() if node.op == "Shaded"]
+    regions = [node for node in shaded if core(node).op in POLYGONS]
+    return bool(regions and scene.circles) and not scene.drawing.shading
+
+
 def _is_reflex(goal: Expr, value: float) -> bool:
     return goal.op == "MeasureOf" and core(goal.args[0]).op == "Angle" and 180 < value < 360
 
@@ -77,7 +86,8 @@ def _why_free(grounded: Grounded, free: Sequence[bool], facts: Sequence[str]) ->
         )
         if is_variable or (node.op == "Angle" and node.args[0].value):
             return f"{words(node)} appears in no label or fact that was read"
-    return f"the facts leave {' and '.join(map(words, goals))} free; read: {'; '.join(facts) or 'nothing'}"
+    asked, read = " and ".join(map(words, goals)), "; ".join(facts) or "nothing"
+    return f"the facts leave {asked} free; read: {read}"
 
 
 def describe(facts: Sequence[Expr]) -> tuple[str, ...]:

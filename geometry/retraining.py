@@ -24,7 +24,8 @@ def retrain(network: str, data: Path, out: Path, steps: int | None = None, seed:
 
 
 def _attachments(data: Path) -> list[ranker.Example]:
-    corrected, found = pgdp5k.corrected_forms(data / "PGDP5K"), []
+    corrected = pgdp5k.corrected_forms(data / "PGDP5K")
+    found: list[ranker.Example] = []
     problems = geometry3k.load(data / "geometry3k", "train")
     for problem in with_progress(problems, len(problems)):
         forms, points = corrected.get(problem.id, ([], {}))

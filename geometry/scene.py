@@ -151,7 +151,7 @@ class Scene:
     def points(self, term: Expr, *counts: int) -> tuple[str, ...]:
         names = tuple(map(self.point, term.args))
         if len(set(names)) != len(names) or (counts and len(names) not in counts):
-            raise InputError(f"{words(term)} does not name a figure")
+            raise NotShownError(f"{words(term)} does not name a figure")
         return names
 
     def alias(self, term: Expr) -> Expr | None:

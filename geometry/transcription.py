@@ -118,6 +118,9 @@ class _Writer:
         amount = (
             call("InUnit", text.amount, f"unit_{text.unit}", power) if text.unit else text.amount
         )
+        if text.subject and len(text.subject) == 2:  # a caption such as "AB = 5"
+            known = set(text.subject) <= set(self.names)
+            return [equals(length(*text.subject), amount)] if known else []
         if target.kind == "region":
             return [
                 equals(call("AreaOf" if power == 2 else "PerimeterOf", self._shape(box)), amount)
@@ -148,8 +151,8 @@ class _Writer:
         groups: dict[tuple[str, int, str], dict[Target, None]] = defaultdict(dict)
         for mark, target in zip(self.figure.marks, targets, strict=True):
             if target and mark.kind == "right":
-                a, vertex, b = target.points
-                sides = (line(self.names[vertex], self._towards(vertex, end)) for end in (a, b))
+                vertex, ends = target.points[1], target.points[::2]
+                sides = (line(self.names[vertex], self._towards(vertex, end)) for end in ends)
                 facts.append(call("Perpendicular", *sides))
             elif target:
                 groups[mark.kind, mark.count, target.kind][target] = None

@@ -104,6 +104,8 @@ def _holds(scene: Scene, ring: Ring, points: set[str]) -> bool:
     """Whether a line or centre of a polygon, with these points, can belong to this one."""
     on_sides = {name for side in plane.round_pairs(ring) for name in scene.line_through(*side)}
     is_side = any(points <= set(scene.line_through(*side)) for side in plane.round_pairs(ring))
+    if len(points) == 1:
+        return not points & on_sides
     return bool(points & on_sides) and (points <= set(ring) or not is_side)
 
 
@@ -160,7 +162,11 @@ def _rings(scene: Scene, sides: int | None) -> list[Ring]:
 
     def extend(path: Ring) -> Iterator[Ring]:
         for name in sorted(joined[path[-1]]):
-            if name > path[0] and name not in path and (len(path) < 2 or bends(*path[-2:], name)):
+            if (
+                name > path[0]
+                and name not in path
+                and (len(path) < 2 or bends(path[-2], path[-1], name))
+            ):
                 yield (*path, name)
 
     rings, paths = [], [(name,) for name in sorted(joined)]
@@ -171,7 +177,7 @@ def _rings(scene: Scene, sides: int | None) -> list[Ring]:
             level = [path for path in level if _turns_one_way(scene, path)]
         for path in level if count > 2 and sides in (None, count) else ():
             closes = path[0] in joined[path[-1]] and path[1] < path[-1]
-            if closes and bends(*path[-2:], path[0]) and bends(path[-1], *path[:2]):
+            if closes and bends(path[-2], path[-1], path[0]) and bends(path[-1], path[0], path[1]):
                 rings += [] if scene.crosses_itself(path) else [path]
     return sorted(rings, key=lambda ring: -abs(scene.area(ring)))
 

@@ -9,7 +9,8 @@ from mwp_core.printing import infix
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TEMPLATES = {
     "Parallel": "{0} ∥ {1}", "Perpendicular": "{0} ⊥ {1}", "Similar": "{0} ∼ {1}",
-    "Congruent": "{0} ≅ {1}", "PointLiesOnLine": "{0} is on {1}", "Point": "{0}", "Find": "find {0}",
+    "Congruent": "{0} ≅ {1}", "PointLiesOnLine": "{0} is on {1}", "Point": "{0}",
+    "Find": "find {0}",
     "PointLiesOnCircle": "{0} is on {1}", "Tangent": "{0} is tangent to {1}",
     "InscribedIn": "{0} is inscribed in {1}", "CircumscribedTo": "{0} is circumscribed about {1}",
     "BisectsAngle": "{0} bisects {1}", "Bisects": "{0} bisects {1}", "LengthOf": "{0}",
@@ -80,7 +81,7 @@ def is_angular(term: Expr) -> bool:
     """Whether a quantity is measured in degrees."""
     if term.op in ("MeasureOf", "+", "-", "Add", "SumOf", "Sub", "HalfOf"):
         return any(map(is_angular, term.args))
-    return core(term).op in ("Angle", "Arc")
+    return core(term).op in ("Angle", "Arc") or term.op.endswith("AngleOf")
 
 
 def _name(name: str) -> str:

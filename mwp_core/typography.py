@@ -28,7 +28,6 @@ _DECORATION = re.compile(
     r"\\(?:over(?:line|rightarrow|leftrightarrow)|bar|vec|text(?:rm|bf|it)?|math(?:rm|bf|it)"
     r"|operatorname)(?![a-z])\s*(?:\{([^{}]*)\})?"
 )
-_GROUP = r"\s*(\{[^{}]*\}|[^\s{}\\])"
 
 
 def plain(text: str) -> str:
@@ -50,13 +49,7 @@ def plain(text: str) -> str:
     whole_and_part = r"(?<![\d.^√])(\d+)\s*\\frac\s*\{\s*(\d+)\s*\}\s*\{\s*(\d+)\s*\}"
     text = re.sub(whole_and_part, r"(\1+\2/\3)", text)
     text = re.sub(r"(?<![\d.^√/])(\d+) (\d+)/(\d+)(?![\d.]\d)", r"(\1+\2/\3)", text)
-    while "{" in text or "\\frac" in text:
-        simpler, count = re.subn(rf"\\frac{_GROUP}{_GROUP}", _fraction, text)
-        if not count:  # open the innermost groups that are not a fraction's own
-            simpler = re.sub(rf"(\\frac(?:{_GROUP})?\s*)?\{{([^{{}}]*)\}}", _ungroup, text)
-        if simpler == text:
-            raise InputError("a brace or a \\frac is not complete")
-        text = simpler
+    text = _without_fractions(text.replace("{", "(").replace("}", ")"))
     text = re.sub(r"(?<![a-zA-Z])pi(?![a-zA-Z])", "π", re.sub(r"sqrt\s*", "√", text))
     return text.replace("**", "^").replace("[", "(").replace("]", ")")
 
@@ -86,9 +79,19 @@ def _command(found: re.Match[str]) -> str:
     return _COMMANDS[name] + rest
 
 
-def _fraction(found: re.Match[str]) -> str:
-    return f"(({found[1].strip('{}')})/({found[2].strip('{}')}))"
+def _without_fractions(text: str) -> str:
+    while (start := text.rfind("\\frac")) >= 0:
+        top, rest = _operand(text[start + len("\\frac") :])
+        bottom, rest = _operand(rest)
+        text = f"{text[:start]}({top}/{bottom}){rest}"
+    return text
 
 
-def _ungroup(found: re.Match[str]) -> str:
-    return found[0] if found[1] else f"({found[3]})"
+def _operand(text: str) -> tuple[str, str]:
+    """The bracket or the one character that `text` starts with, and the rest."""
+    text, depth = text.lstrip(), 0
+    for end, character in enumerate(text, 1):
+        depth += (character == "(") - (character == ")")
+        if depth <= 0:
+            return text[:end], text[end:]
+    raise InputError("a \\frac is not complete")

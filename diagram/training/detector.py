@@ -16,16 +16,20 @@ from diagram.networks import CHANNELS, KINDS, ROLES, STRIDE
 from diagram.training.damage import damage
 from diagram.training.layers import convolution
 from diagram.training.lettering import Rng, pick
-from diagram.training.sketches import Annotated, Symbol, Vector, sketch
+from diagram.training.sketches import Annotated, Symbol, Vector, sketch, with_leaders
 from mwp_core import training
 
-STEPS = 20_000
+STEPS = 26_000
 BATCH = 10
 CROP = 224  # pixels
 CELLS = CROP // STRIDE
-SKETCH_SHARE = 0.22
+SKETCH_SHARE = 0.25
+MIRROR_SHARE = 0.3  # mirrored lettering teaches no roles, but mirrored marks are as good as new
+LEADER_SHARE = 0.25  # of textbook pictures that get arrows drawn in, since real ones are rare
+ARROW_WEIGHT = 2.0  # of an arrowhead's peak in the loss
 RARE_REPEATS = 2  # pictures with arrows or repeated marks are drawn this many times as often
 
+Planes = NDArray[np.float32]
 Outlines = Iterable[tuple[str, Sequence[float]]]
 _KIND = {"perpendicular": "right", "bar": "tick", "angle": "arc", "parallel": "parallel"}
 _KIND |= {"head": "leader", "head_len": "dimension"}
@@ -37,8 +41,8 @@ class Detector(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        widths = (32, 64, 96, 128)
-        self.stem = nn.Sequential(convolution(3, 16, 2), convolution(16, 32, 2))
+        widths = (48, 64, 96, 128)
+        self.stem = nn.Sequential(convolution(3, 16, 2, (5, 5)), convolution(16, 48, 2))
         self.shrink = nn.ModuleList(map(convolution, widths, widths[1:], (2, 2, 2)))
         self.refine = nn.ModuleList(
             nn.Sequential(*(convolution(width, width) for _ in range(depth)))
@@ -120,7 +124,7 @@ def _recolour(rng: Rng, rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return rgb
 
 
-def _example(rng: Rng, source: Annotated) -> tuple[NDArray[np.uint8], Vector, Vector]:
+def _example(rng: Rng, source: Annotated) -> tuple[NDArray[np.uint8], Planes, Planes]:
     """A random view of a picture, the output wanted for it, and the weight of each output."""
     size = np.array(source.rgb.shape[1::-1])
     scale = networks.WORKING_SIZE / np.sqrt(size.prod()) * np.exp(rng.uniform(-0.38, 0.25))
@@ -131,6 +135,10 @@ def _example(rng: Rng, source: Annotated) -> tuple[NDArray[np.uint8], Vector, Ve
     focus = shape / 2 + rng.uniform(-1, 1, 2) * (np.abs(shape - CROP) / 2 + 8)
     move = cv2.getRotationMatrix2D(focus.tolist(), pick(rng, (0, 0, rng.normal(0, 4))), 1)
     move[:, 2] += np.round(CROP / 2 - focus)
+    mirror = rng.integers(2) if rng.random() < MIRROR_SHARE else None
+    if mirror is not None:
+        move[mirror] *= -1
+        move[mirror, 2] += CROP - 1
     view = cv2.warpAffine(scaled, move, (CROP, CROP), borderValue=(255, 255, 255))
 
     def place(points: Vector) -> Vector:
@@ -148,10 +156,11 @@ def _example(rng: Rng, source: Annotated) -> tuple[NDArray[np.uint8], Vector, Ve
     for symbol in source.symbols:
         tail = None if symbol.tail is None else place(symbol.tail)
         _paint(want, weight, symbol, place(symbol.corners), tail)
+    weight[CHANNELS["role"]] *= mirror is None
     return damage(rng, _recolour(rng, np.asarray(view, np.uint8))), want, weight
 
 
-def _paint(want: Vector, weight: Vector, symbol: Symbol, at: Vector, tail: Vector | None) -> None:
+def _paint(want: Planes, weight: Planes, symbol: Symbol, at: Vector, tail: Vector | None) -> None:
     """Write one symbol's peak, and its attributes in the cells round the peak."""
     low, high = at.min(axis=0), at.max(axis=0)
     centre = (low + high) / 2
@@ -187,23 +196,26 @@ def _paint(want: Vector, weight: Vector, symbol: Symbol, at: Vector, tail: Vecto
 
 
 def _loss(output: torch.Tensor, want: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
-    got = dict(
-        zip(CHANNELS, output.split([s.stop - s.start for s in CHANNELS.values()], 1), strict=True)
-    )
-    heat = want[:, CHANNELS["heat"]]
-    peaks, chance = heat == 1, got["heat"].sigmoid()
-    log_chance = functional.logsigmoid(got["heat"])
-    missed = (1 - chance).square() * log_chance
-    invented = (1 - heat).square().square() * chance.square() * (log_chance - got["heat"])
+    cuts = [CHANNELS["heat"].stop, CHANNELS["ink"].start]
+    scores, attributes, ink = output.tensor_split(cuts, 1)
+    heat, wanted, strokes = want.tensor_split(cuts, 1)
+    peaks, chance, log_chance = heat == 1, scores.sigmoid(), functional.logsigmoid(scores)
+    stress = [ARROW_WEIGHT if kind in ("leader", "dimension") else 1.0 for kind in KINDS]
+    missed = (1 - chance).square() * log_chance * heat.new_tensor(stress)[:, None, None]
+    invented = (1 - heat).square().square() * chance.square() * (log_chance - scores)
     total = -torch.where(peaks, missed, invented).sum()
-    for name in ("role", "count"):
-        part = CHANNELS[name]
-        total = total - (got[name].log_softmax(1) * want[:, part] * weight[:, part]).sum()
-    for name in ("box", "offset", "tail"):
-        part = CHANNELS[name]
-        total = total + ((got[name] - want[:, part]).abs() * weight[:, part]).sum()
-    ink = functional.binary_cross_entropy_with_logits(got["ink"], want[:, CHANNELS["ink"]])
-    return total / peaks.sum().clamp(min=1) + 25 * ink
+    weight = weight[:, cuts[0] : cuts[1]]
+    cells = weight.amax(1) > 0
+    got, wanted, weight = (x.permute(0, 2, 3, 1)[cells] for x in (attributes, wanted, weight))
+    for name in ("role", "count", "box", "offset", "tail"):
+        part = slice(CHANNELS[name].start - cuts[0], CHANNELS[name].stop - cuts[0])
+        if name in ("role", "count"):
+            errors = -got[:, part].log_softmax(1) * wanted[:, part]
+        else:
+            errors = (got[:, part] - wanted[:, part]).abs()
+        total = total + (errors * weight[:, part]).sum()
+    strokes = functional.binary_cross_entropy_with_logits(ink, strokes)
+    return total / peaks.sum().clamp(min=1) + 30 * strokes
 
 
 def train(diagrams: list[Annotated], schedule: training.Schedule, out: Path) -> None:
@@ -211,10 +223,12 @@ def train(diagrams: list[Annotated], schedule: training.Schedule, out: Path) -> 
     rare = [d for d in diagrams if any(s.count > 1 or s.tail is not None for s in d.symbols)]
     pool = diagrams + rare * (RARE_REPEATS - 1)
 
+    def draw(rng: Rng) -> Annotated:
+        source = sketch(rng) if rng.random() < SKETCH_SHARE else pick(rng, pool)
+        return with_leaders(rng, source) if rng.random() < LEADER_SHARE else source
+
     def batch(rng: Rng) -> training.Batch:
-        sources = [
-            sketch(rng) if rng.random() < SKETCH_SHARE else pick(rng, pool) for _ in range(BATCH)
-        ]
+        sources = [draw(rng) for _ in range(BATCH)]
         views, wants, weights = zip(*(_example(rng, source) for source in sources), strict=True)
         return networks.detector_input(np.stack(views)), np.stack(wants), np.stack(weights)
 

@@ -50,7 +50,7 @@ _PIECE = re.compile(r"√([^}]*)\}|\[([^|]*)\|([^\]]*)\]|(.)")
 
 
 def pick(rng: Rng, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def invent(rng: Rng, role: str) -> str:

@@ -35,7 +35,7 @@ Example = tuple[NDArray[np.float32], NDArray[np.bool_]]
 
 def givens(literals: Iterable[Expr], points: Mapping[str, Sequence[float]]) -> list[Given]:
     """The labelled measures among a diagram's literals. A numbered angle's amount is its number."""
-    found = []
+    found: list[Given] = []
     for literal in literals:
         if literal.op == "Equals" and len(literal.args) == 2 and literal.args[0].args:
             figure, amount = literal.args[0].args[0], literal.args[1]

@@ -1,5 +1,6 @@
 """Trains the label reader on invented labels: a small convolutional network with CTC."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -87,7 +88,7 @@ def _batch(rng: Rng) -> training.Batch:
     for number, row in enumerate(rows):
         padded = [np.pad(lines[i], ((0, 0), (0, 24 + lines[i].shape[1] % 2))) for i in row]
         edges = np.cumsum([0] + [line.shape[1] // 2 for line in padded])
-        spans[row] = [(number, a, b - a - 8) for a, b in zip(edges, edges[1:], strict=False)]
+        spans[row] = [(number, a, b - a - 8) for a, b in pairwise(edges)]
         strips.append(np.hstack(padded))
     texts = [lettering.spelling(label) for label in labels]
     letters = np.array([networks.ALPHABET.index(c) for text in texts for c in text])

@@ -1,6 +1,6 @@
 """Random annotated figures, in styles that the textbook pictures lack."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import cv2
@@ -47,6 +47,62 @@ def _on_circle(centre: Vector, radius: float, angles: Vector) -> Vector:
     return np.asarray(centre + radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1))
 
 
+def _stroke(
+    rgb: NDArray[np.uint8], path: Vector, colour: list[int], width: int, fill: bool
+) -> None:
+    fixed = [np.round(path * 16).astype(np.int32)]
+    if fill:
+        cv2.fillPoly(rgb, fixed, colour, cv2.LINE_AA, 4)
+    else:
+        cv2.polylines(rgb, fixed, False, colour, width, cv2.LINE_AA, 4)
+
+
+def _head(tip: Vector, along: Vector, size: float) -> Vector:
+    back, side = tip - _unit(along) * size, _normal(along) * size * 0.33
+    return np.array([back + side, tip, back - side])
+
+
+def _arrow(
+    rng: Rng, out: Annotated, kind: str, shaft: Vector, letter: float, colour: list[int]
+) -> None:
+    along, size = shaft[-1] - shaft[-2], letter * rng.uniform(0.3, 0.55)
+    head = _head(shaft[-1], along, size)
+    notch = shaft[-1] - _unit(along) * size * rng.uniform(0.7, 1)
+    _stroke(out.rgb, shaft, colour, 1 + (letter > 38 and rng.random() < 0.5), fill=False)
+    solid = rng.random() < 0.9
+    _stroke(out.rgb, np.vstack([head, notch]) if solid else head, colour, 1, fill=solid)
+    out.symbols.append(Symbol(kind, _hull(head), tail=shaft[0]))
+
+
+def with_leaders(rng: Rng, source: Annotated) -> Annotated:
+    """A copy with curved arrows from a few of its measures to places beside its lines."""
+    out = replace(source, rgb=source.rgb.copy(), symbols=list(source.symbols))
+    texts = [symbol for symbol in source.symbols if symbol.kind == "text"]
+    measures = [symbol for symbol in texts if symbol.role in ("length", "degree", "angle")]
+    for index in rng.permutation(len(measures))[: rng.integers(1, 4)] if source.lines else ():
+        low, high = measures[index].corners.min(axis=0), measures[index].corners.max(axis=0)
+        centre, letter = (low + high) / 2, float(high[1] - low[1])
+        for _ in range(6):
+            a, b = pick(rng, source.lines)
+            tip = a + (b - a) * pick(rng, (0.1, 0.9, rng.random())) + rng.normal(0, 0.2 * letter, 2)
+            way = _unit(tip - centre)
+            tail = centre + way * np.min((high - low) / 2 / (np.abs(way) + 1e-9))
+            clear = all(np.hypot(*(tip - s.corners.mean(axis=0))) > letter for s in texts)
+            if clear and 1.2 * letter < (tip - tail) @ way < 4.5 * letter:
+                bend = (
+                    np.array([-1, 1])
+                    * (tip - tail)[::-1]
+                    * pick(rng, (0, 1, 1))
+                    * rng.normal(0, 0.4)
+                )
+                t = np.linspace(0, 1, 12)[:, None]
+                shaft = tail + (tip - tail) * t + 2 * t * (1 - t) * bend
+                colour = pick(rng, ([35, 31, 32],) * 4 + (rng.integers(0, 220, 3).tolist(),))
+                _arrow(rng, out, "leader", shaft, letter, colour)
+                break
+    return out
+
+
 class _Sketch:
     def __init__(self, rng: Rng) -> None:
         self.rng = rng
@@ -59,11 +115,7 @@ class _Sketch:
         self.points: list[Vector] = []
 
     def stroke(self, path: Vector, colour: list[int], width: int, fill: bool = False) -> None:
-        fixed = [np.round(path * 16).astype(np.int32)]
-        if fill:
-            cv2.fillPoly(self.out.rgb, fixed, colour, cv2.LINE_AA, 4)
-        else:
-            cv2.polylines(self.out.rgb, fixed, False, colour, width, cv2.LINE_AA, 4)
+        _stroke(self.out.rgb, path, colour, width, fill)
 
     def mark(self, kind: str, paths: list[Vector], fill: bool = False) -> None:
         for path in paths:
@@ -78,9 +130,19 @@ class _Sketch:
         for piece in cuts.reshape(-1, 2, 2) if dashed else [np.array([a, b])]:
             self.stroke(piece, self.accent if dashed else self.colour, self.width)
 
-    def head(self, tip: Vector, along: Vector) -> Vector:
-        back, side = tip - _unit(along) * self.letter * 0.55, _normal(along) * self.letter * 0.2
-        return np.array([back + side, tip, back - side])
+    def dimension(self, a: Vector, b: Vector) -> None:
+        """A label between two arrows that span a side, outside the figure."""
+        normal = _normal(b - a)
+        normal *= np.sign(normal @ (a + b - SIDE)) or 1
+        shift, before = normal * self.letter * self.rng.uniform(0.9, 1.8), len(self.out.symbols)
+        middle = (a + b) / 2 + shift
+        self.text("length", middle, 0 * normal, reach=1)
+        for label in self.out.symbols[before:]:
+            gap = np.min(np.ptp(label.corners, axis=0) / 2 / (np.abs(_unit(b - a)) + 1e-9)) + 3
+            for end in (a, b) if gap + self.letter < np.hypot(*(b - a)) / 2 else ():
+                self.stroke(np.array([end + normal * 6, end + shift + normal * 9]), [30] * 3, 1)
+                shaft = np.array([middle + _unit(end - (a + b) / 2) * gap, end + shift])
+                _arrow(self.rng, self.out, "dimension", shaft, self.letter, [30] * 3)
 
     def text(self, role: str, near: Vector, away: Vector, reach: int = 3) -> None:
         """Put a label on clear paper, as close to `near` as it fits in the direction `away`."""
@@ -117,10 +179,15 @@ class _Sketch:
         if style == "lines":
             along = _unit(rng.normal(size=2) * pick(rng, ((1, 0), (1, 1)))) * radius
             across = _normal(along) * rng.uniform(40, 90)
+            arrows = rng.random() < 0.6
             slant = along * rng.uniform(-0.4, 0.4) + across
             for middle, half in ((across, along), (-across, along), (0 * along, 2 * slant)):
                 self.line(centre + middle - half, centre + middle + half)
-                self.points += [centre + middle - half, centre + middle + half]
+                for way in (half, -half):
+                    self.points.append(centre + middle + way)
+                    if arrows:
+                        head = _head(centre + middle + way, way, self.letter * 0.7)
+                        self.stroke(head, self.colour, self.width, fill=True)
             return
         if rng.random() < 0.25:
             self.stroke(ring, rng.integers(170, 250, 3).tolist(), 0, fill=True)
@@ -192,8 +259,14 @@ class _Sketch:
             self.mark("tick", [np.array([at - half, at + half]) for at in centres])
         elif roll < 0.32:
             tips = [middle + along * place * self.letter * 0.5 for place in places]
-            self.mark("parallel", [self.head(tip, along) for tip in tips], rng.random() < 0.5)
-        if rng.random() < 0.55:
+            self.mark(
+                "parallel",
+                [_head(tip, along, self.letter * 0.55) for tip in tips],
+                rng.random() < 0.5,
+            )
+        if rng.random() < 0.08:
+            self.dimension(a, b)
+        elif rng.random() < 0.55:
             self.text("length", middle, normal)
 
 
@@ -223,4 +296,18 @@ def sketch(rng: Rng) -> Annotated:
             drawing.text("point", point, _unit(point - SIDE / 2 + rng.normal(0, 50, 2)))
     for a, b in drawing.out.lines:
         drawing.side_marks(a, b)
-    return drawing.out
+    return _trimmed(drawing.out)
+
+
+def _trimmed(out: Annotated) -> Annotated:
+    """Cut to its ink, as every picture is before the detector sees it."""
+    x, y, width, height = cv2.boundingRect(255 - out.rgb[..., 1])
+    low = np.maximum(np.array([x, y]) - 10, 0)
+    if not width:
+        return out
+    symbols = [
+        replace(s, corners=s.corners - low, tail=None if s.tail is None else s.tail - low)
+        for s in out.symbols
+    ]
+    rgb = out.rgb[low[1] : y + height + 10, low[0] : x + width + 10]
+    return Annotated(rgb, symbols, [p - low for p in out.lines], [p - low for p in out.curves])

@@ -22,6 +22,7 @@ FLAT = 1e-3  # degrees: an angle this small has collapsed
 VANISHED = 1e-6  # of the longest edge: an edge this short has collapsed
 PATIENCE = 5  # steps without a gain of PROGRESS, after which the fit has stalled
 PROGRESS = 0.93
+RIDGE = 1e-13  # keeps the equations regular along shifts of the whole figure
 EASY = 1e-3  # the scale and the variables cost this little to change
 
 
@@ -77,10 +78,11 @@ class Descent:
         sample = system.sample(state)
         if sample is None:
             return Fit(state, np.zeros(rows.shape[1]), np.inf, np.inf, holds=False)
-        sizes = np.abs(rows)
-        best, idle, caution, stride, worst = np.inf, 0, 0.1, 0.0, np.inf
+        sizes, ones = np.abs(rows), np.ones(cut + 1)
+        best, idle, caution, worst = np.inf, 0, 0.1, np.inf
+        strides = [1.0, 0.0]
         for _ in range(MAX_STEPS):
-            # Each residual is relative to the size of its own terms; a direction counts as a radian.
+            # A residual is relative to the size of its terms; an angle counts as one radian.
             magnitudes = np.abs(sample.values)
             magnitudes[system.edges : 2 * system.edges] = 0.5 / RADIAN
             weights = 1 / (sizes @ magnitudes + 1e-300)
@@ -102,20 +104,23 @@ class Descent:
             free[0] += EASY * damping
             normal[:cut, :cut] += damping * metric
             normal.flat[cut * (len(normal) + 1) :: len(normal) + 1] += free
+            normal.flat[:: len(normal) + 1] *= 1 + RIDGE
             try:
                 step = self._cut_short(
                     np.linalg.solve(normal, -residuals @ jacobian), sample, closing
                 )
             except np.linalg.LinAlgError:
                 break
-            stride = np.abs(step[: cut + 1]).max() + np.abs(jacobian[:, cut:] @ step[cut:]).max()
+            strides.append(np.abs(step / np.concatenate((ones, 1 + np.abs(state.variables)))).max())
             if not (taken := self._take(state, step)):
                 break
             state, sample = taken
             if self._collapsed(sample, slack=0.01):
                 break
+        # The steps shrink at least as fast as the last two did: by half each time at a double root.
+        error = strides[-1] * min(strides[-1] / (strides[-2] or 1), 1)
         holds = bool(worst < CONSISTENT) and not self._collapsed(sample)
-        return Fit(state, sample.values, float(worst), float(stride), holds)
+        return Fit(state, sample.values, float(worst), float(error), holds)
 
     def _collapsed(self, sample: Sample, slack: float = 1) -> bool:
         lengths = sample.values[: self.system.edges]

@@ -3,18 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import combinations, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
-from geometry.fit.descent import Descent, Fit
+from geometry.fit.descent import VANISHED, Descent, Fit
 from geometry.fit.forms import Form
 from geometry.fit.system import Array, State, System
 
 NUDGE = 0.25  # strain of the shake that tests for freedom
 SAME_VALUE = 2e-5  # relative: a double root is found to about a tenth of this
+LEAST_SLACK = 1e-9  # relative: a goal that moves more than this in a well-posed fit is free
 RESTARTS = 3  # searches for another root, where the first looks like the drawing
 MORE_RESTARTS = 12  # and where it does not
 CLEARLY_ACUTE = 3.0  # degrees from a right angle, beyond which the drawing says which side
+RANK = 1e-7  # a singular value below this, among unit rows, is zero
+MAX_SUBSETS = 1000
 USUAL_SIZE = 20.0  # of a figure with no stated length
 
 
@@ -40,20 +45,22 @@ def same(first: Sequence[float], second: Sequence[float], slack: float = SAME_VA
     return not _differ(np.array(first), np.array(second), slack).any()
 
 
-def _differ(first: Array, second: Array, slack: float = SAME_VALUE) -> Array:
+def _differ(first: Array, second: Array, slack: float = SAME_VALUE) -> NDArray[np.bool_]:
     return np.asarray(np.abs(first - second) > slack * (np.abs(first) + np.abs(second)) / 2 + 1e-11)
 
 
 class Judge:
     """Judges any subset of some facts, each of which is a list of forms that must be zero.
 
-    `corners` are the drawn angles, which choose between roots by being acute or obtuse.
+    `sizes` are the goals that are positive in any real figure. `corners` are the drawn angles,
+    which choose between roots by being acute or obtuse.
     """
 
     def __init__(
         self,
         facts: Sequence[Sequence[Form]],
         goals: Sequence[Form],
+        sizes: Sequence[Form],
         guards: Sequence[Form],
         corners: Sequence[Form],
         drawn: Mapping[str, complex],
@@ -63,9 +70,9 @@ class Judge:
         self.descent = Descent(system, system.matrix(guards))
         self._rows, self._goals = system.matrix(forms), system.matrix(goals)
         self._owner = np.repeat(np.arange(len(facts)), [len(fact) for fact in facts])
+        self._sizes = system.matrix(sizes)
         self._count = len(facts)
-        clear = [corner for corner in corners if abs(corner.constant - 90) > CLEARLY_ACUTE]
-        self._corners = system.matrix(clear)
+        self._corners = system.matrix(corners)
         self._rng = np.random.default_rng(0)
 
     def _select(self, facts: Sequence[int]) -> Array:
@@ -116,6 +123,37 @@ class Judge:
         np.maximum.at(worst, self._owner, np.abs(self._rows @ fit.values) / sizes)
         return worst
 
+    def fewest(self, base: Sequence[int], givens: Sequence[int], fit: Fit) -> list[tuple[int, ...]]:
+        """The smallest sets of givens that, with `base`, hold the goals still to first order."""
+        sample = self.system.sample(
+            self.descent.fit(
+                self._select(base), self.descent.shaken(fit.state, NUDGE, self._rng)
+            ).state
+        )
+        if sample is None:
+            return []
+
+        def slopes(rows: Array) -> Array:
+            raw = rows @ sample.slopes
+            return np.asarray(raw / (np.linalg.norm(raw, axis=1, keepdims=True) + 1e-300))
+
+        def beyond(vectors: Array, span: Array) -> Array:
+            """The part of each vector that is outside the span of some rows."""
+            _, sizes, axes = np.linalg.svd(span, full_matrices=False)
+            axes = axes[sizes > RANK]
+            return np.asarray(vectors - vectors @ axes.T @ axes)
+
+        held = slopes(self._select(base))
+        goals, rows = beyond(slopes(self._goals), held), beyond(slopes(self._rows), held)
+        sets = (chosen for size in range(len(givens) + 1) for chosen in combinations(givens, size))
+        found: list[tuple[int, ...]] = []
+        for chosen in islice(sets, MAX_SUBSETS):
+            if found and len(chosen) > len(found[0]):
+                break
+            if np.abs(beyond(goals, rows[np.isin(self._owner, chosen)])).max() < RANK:
+                found.append(chosen)
+        return found
+
     def implies(self, facts: Sequence[int], other: int, fit: Fit) -> bool:
         """Whether a fact that holds at `fit` still holds once the figure has been shaken."""
         again = self.descent.fit(
@@ -128,6 +166,12 @@ class Judge:
         fit = fit or self.fit(facts)
         if not fit.holds:
             return Verdict(Kind.IMPOSSIBLE)
+        verdict = self._verdict(facts, fit, roots)
+        span = min(fit.values[: self.system.edges].max(initial=0), 1)
+        collapsed = (self._sizes @ fit.values < VANISHED * span**2).any()
+        return Verdict(Kind.IMPOSSIBLE) if collapsed and verdict.kind is not Kind.FREE else verdict
+
+    def _verdict(self, facts: Sequence[int], fit: Fit, roots: bool) -> Verdict:
         rows, values = self._select(facts), self._goals @ fit.values
         if self._follows_linearly(rows):
             return Verdict(Kind.DETERMINED, (tuple(values.tolist()),), 1e-13)
@@ -137,12 +181,12 @@ class Judge:
             if again.holds:
                 break
         moved = self._goals @ again.values
-        free = _differ(values, moved) | (not again.holds)
-        if free.any() and not (again.holds and self._is_isolated(rows, fit)):
+        slack = min(LEAST_SLACK + 100 * max(fit.error, again.error), SAME_VALUE)
+        free = _differ(values, moved, slack) | (not again.holds)
+        if free.any() and not (again.holds and self._is_isolated(rows, fit, slack)):
             return Verdict(Kind.FREE, (tuple(values.tolist()),), free=tuple(free.tolist()))
-        error = max(
-            float((np.abs(values - moved) / (np.abs(values) + 1e-300))[~free].max(initial=0)), 1e-14
-        )
+        drift = np.abs(values - moved) / (np.abs(values) + 1e-300)
+        error = max(float(drift[~free].max(initial=0)), min(fit.error, slack))
         if not roots:
             return Verdict(Kind.DETERMINED, (tuple(values.tolist()),), error)
         return self._choose_root(rows, fit, again, error)
@@ -159,37 +203,41 @@ class Judge:
         rest = goals - np.linalg.solve(gram, varying @ goals.T).T @ varying
         return bool((np.abs(rest) <= 1e-9 * np.abs(goals).max(axis=1, keepdims=True)).all())
 
-    def _is_isolated(self, rows: Array, fit: Fit) -> bool:
+    def _is_isolated(self, rows: Array, fit: Fit, slack: float) -> bool:
         """Whether the shake only jumped to a neighbouring root: small ones then come back."""
         for _ in range(2):
             again = self.descent.fit(rows, self.descent.shaken(fit.state, 0.03, self._rng))
-            drift = _differ(self._goals @ fit.values, self._goals @ again.values, SAME_VALUE / 100)
+            drift = _differ(self._goals @ fit.values, self._goals @ again.values, slack / 10)
             if not again.holds or drift.any():
                 return False
         return True
 
     def _choose_root(self, rows: Array, first: Fit, again: Fit, error: float) -> Verdict:
         system = self.system
-        corners = self._corners[
-            ~_differ(self._corners @ first.values, self._corners @ again.values)
-        ]
-        obtuse = corners[:, system.one] > 90
+        settled = ~_differ(self._corners @ first.values, self._corners @ again.values)
+        corners = self._corners[settled]
+        drawn = corners[:, system.one] - 90
+        clear = np.abs(drawn) > CLEARLY_ACUTE
 
-        def unlike(fit: Fit) -> int:
-            angles = corners @ fit.values
-            return int(((angles > 90) != obtuse)[np.abs(angles - 90) > 1e-3].sum())
+        def unlike(fit: Fit) -> float:
+            """Degrees by which corners are on the other side of a right angle than drawn."""
+            beyond = corners @ fit.values - 90
+            return float(np.abs(beyond)[clear & (beyond * drawn < 0)].sum())
+
+        def unclear(fit: Fit) -> list[float]:
+            return list(np.sign((corners @ fit.values - 90)[~clear].round(2)))
 
         curved = system.curved[2 * system.edges : system.one].any()
         starts = list(self._starts(rows))[1:] if curved else []
-        count = MORE_RESTARTS if unlike(first) or not len(self._corners) else RESTARTS
+        torn = any(unclear(first))  # a corner drawn square that is not
+        count = MORE_RESTARTS if unlike(first) > CLEARLY_ACUTE or torn else RESTARTS
         starts += [self._wander(first.state) for _ in range(count)]
         fits = [first, again, *(self.descent.fit(rows, start) for start in starts)]
         fits = [fit for fit in fits if fit.holds]
-        fewest = min(map(unlike, fits))
-        likely = self._distinct([fit for fit in fits if unlike(fit) == fewest])
-        positive = self._distinct(
-            [f for f in fits if unlike(f) == fewest and (f.state.variables >= 0).all()]
-        )
+        best = min(fits, key=unlike)
+        fits = [f for f in fits if unlike(f) < unlike(best) + 1 or unclear(f) != unclear(best)]
+        likely = self._distinct(fits)
+        positive = self._distinct([fit for fit in fits if (fit.state.variables >= 0).all()])
         if len(likely) > 1 and len(positive) == 1:
             return Verdict(Kind.DETERMINED, positive, error, positive=True)
         return Verdict(Kind.DETERMINED if len(likely) == 1 else Kind.AMBIGUOUS, likely, error)

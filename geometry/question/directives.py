@@ -7,7 +7,8 @@ from geometry.question.lexicon import COUNTS, PLACES, UNITS
 
 _UNIT = rf"(?:{'|'.join(sorted(UNITS, key=len, reverse=True))})s?\b"
 _ROUND = (
-    r"(?:(?:and )?(?:round(?:ed|ing)?|give|giving|write|express(?= your)|correct)\b(?P<what>[a-z ]*?) )?"
+    r"(?:(?:and )?(?:round(?:ed|ing)?|give|giving|write|express(?= your)|correct)\b"
+    r"(?P<what>[a-z ]*?) )?"
     r"(?:as a decimal )?(?:to|and (?P<other>side|angle)[a-z ]*? to) (?:the )?"
     rf"(?:nearest (?P<place>{'|'.join(PLACES)}|{_UNIT})(?: number|s)?"
     rf"(?: (?:of an? )?(?:square )?(?:degree|{_UNIT}))?"
@@ -32,7 +33,8 @@ _PHRASES = [
     (r"\b(?:show|explain|justify) your (?:work(?:ing)?|reasoning|answer)\b", ""),
     (r"\bthat appears? (?:to be )?(?:regular|tangent)\b|\bformed by the [a-z ]+(?=\.|$)", ""),
     (r"\bdrawn to the hypotenuse\b", "to_hypotenuse"),
-    (r"\bfor what values? of (\w) (?:is|are) (the \w+|(?-i:[A-Z](?: ?[A-Z])*))", r"find \1 if \2 is"),
+    (r"\bfor what values? of (\w) (?:is|are) (the \w+|(?-i:[A-Z](?: ?[A-Z])*))",
+     r"find \1 if \2 is"),
     (r"\bis given\b(?= ?[.,])", ""),
     (r"\bvariable of\b", "value of"),
     (r"\b(?:what (?:is|it|are)|what's|how (?:long|big|large) is|solve for|work out)\b", "find"),
@@ -43,6 +45,7 @@ _PHRASES = [
     (r"\b(?:two|three|one) (?=[a-z]{4})(?!times|more|less|half|third)", ""),
     (r"\bperimeter or circumference\b", "perimeter"),
     (r"\b(perpendicular|angle) (bisectors?)\b", r"\1_\2"),
+    (r"\b(central|interior) angle(?= of\b| ?[.?]|$)", r"\1_angle"),
     (r"\bscale factor\b", "scale_factor"),
     (r"\b(side|diagonal|base) length", r"\1"),
     (r"\b(?:angle|degree) measure", "measure"),

@@ -17,6 +17,7 @@ ROLES = {
     "centroid": "Centroid", "incenter": "Incenter", "circumcenter": "Circumcenter",
     "orthocenter": "Orthocenter", "bisector": "Bisector", "length": "Length",
     "perpendicular_bisector": "PerpendicularBisector", "angle_bisector": "AngleBisector",
+    "central_angle": "CentralAngle", "interior_angle": "InteriorAngle",
     "measure": "Measure", "value": "Measure", "size": "Measure", "sine": "Sin", "cosine": "Cos",
 }  # fmt: skip
 ADJECTIVES = {

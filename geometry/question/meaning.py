@@ -16,7 +16,6 @@ from geometry.vocabulary import (
     POLYGONS,
     QUALITIES,
     core,
-    equals,
     is_wildcard,
     letters,
 )
@@ -273,11 +272,11 @@ class Meaning(Arithmetic):
     def _introduce(self, figure: Expr) -> None:
         if core(figure).op in (*POLYGONS, "Circle", "Sector"):
             self._mentioned.append(figure)
-        if figure.op in QUALITIES or (
-            figure.op in (*POLYGONS, "Circle") and not is_wildcard(figure)
+        if (
+            figure.op in QUALITIES
+            or (figure.op in (*POLYGONS, "Circle") and not is_wildcard(figure))
+            or (POLYGONS.get(figure.op) == 4 and figure.op != "Quadrilateral")
         ):
-            self.literals.append(figure)
-        elif POLYGONS.get(figure.op) == 4 and figure.op != "Quadrilateral":
             self.literals.append(figure)
 
     def _owner(self, role: str) -> Expr:

@@ -1,11 +1,11 @@
 """Reads a whole question. Every word is accounted for, or the question is refused."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from lark import Lark, Token, UnexpectedInput
+from lark import Lark, Token, Tree, UnexpectedInput
 from lark.exceptions import VisitError
 from lark.lexer import Lexer
 
@@ -30,14 +30,14 @@ def parse_question(
     ['Parallel(Line(A, B), Line(C, D))', 'Find(MeasureOf(Angle(A, B, C)))']
     """
     rest, wanted = directives.separate(plain(text).replace("$", " "))
-    grammar, terminals = _grammar()
+    _, terminals = _grammar()
     meaning = Meaning(points, variables)
     for sentence, words in Splitter(terminals, points, variables).sentences(rest):
         if len(words) > MAX_WORDS:
             raise InputError(f"a sentence has over {MAX_WORDS} words and signs, the limit")
-        tokens: Any = [Token(kind or terminals[word], word) for kind, word in words]
+        tokens = [Token(kind or terminals[word], word) for kind, word in words]
         try:
-            meaning.transform(grammar.parse(tokens))
+            meaning.transform(_filled(_structure(tuple(token.type for token in tokens)), tokens))
         except UnexpectedInput:
             raise InputError(f"cannot make sense of {excerpt(sentence)}") from None
         except VisitError as error:
@@ -47,6 +47,18 @@ def parse_question(
     if not any(literal.op == "Find" for literal in meaning.literals):
         raise InputError("the question has no goal: say what to find, as in “Find x.”")
     return Problem(tuple(map(within_limits, dict.fromkeys(meaning.literals))), format=wanted)
+
+
+@lru_cache(maxsize=1024)
+def _structure(kinds: tuple[str, ...]) -> Tree[Token]:
+    """A sentence's tree depends only on the kinds of its words. Each leaf holds a word's place."""
+    places: Any = [Token(kind, str(place)) for place, kind in enumerate(kinds)]
+    return _grammar()[0].parse(places)
+
+
+def _filled(tree: Tree[Token], tokens: list[Token]) -> Tree[Token]:
+    parts = (_filled(c, tokens) if isinstance(c, Tree) else tokens[int(c)] for c in tree.children)
+    return Tree(tree.data, list(parts))
 
 
 class _Classified(Lexer):

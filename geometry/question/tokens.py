@@ -40,7 +40,8 @@ class Splitter:
     def sentences(self, text: str) -> Iterator[tuple[str, list[Word]]]:
         """Each sentence that says anything, with its words."""
         text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-        text = re.sub(r"\b[A-Z]{2,}\b", self._unshout, text)
+        if not re.search("[a-z]{2}", text.replace("find", "")):
+            text = re.sub(r"\b[A-Z]{2,}\b", self._unshout, text)
         text = re.sub(r"(?<![A-Za-z])([A-Z]'*) (?=[A-Z](?![A-Za-z]))", r"\1", text)
         text = re.sub(r"([∠⌢△⊙▱]|\b(?:arc|angle)\b)\s*\(\s*(\w+)\s*\)", r"\1 \2", text)
         text = re.sub(r"\b(in|ft|cm)\.(?= *(?:,|and\b|[a-z]{2}))", r"\1", text)

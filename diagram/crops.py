@@ -1,0 +1,50 @@
+"""Cuts a label out of the picture: all of its letters, and as little else as can be managed."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from diagram.figure import Box
+
+BLACK = 110  # lettering with no channel brighter than this is black
+SLACK = 0.06  # of the box's height, left round the letters
+CUT_LETTER = 0.3  # share of a blot inside the box, above which the rest of it belongs too
+LARGEST_LETTER = 1.25  # of the box's height
+
+
+def crop_label(rgb: NDArray[np.uint8], box: Box, others: Sequence[Box]) -> NDArray[np.uint8]:
+    """The detector's box may cut through a bracket or a fraction, so it grows to whole letters."""
+    height = box.size.imag
+    low, high = _window(rgb, box, 0.8 * height)
+    around = rgb[low[1] : high[1], low[0] : high[0]]
+    (left, top), (right, bottom) = (corner - low for corner in _window(rgb, box, 0))
+    lightest = around.max(axis=2)
+    # In its brightest channel a coloured line all but vanishes, while black lettering stays.
+    black = (lightest[top:bottom, left:right] < BLACK).mean() > 0.03
+    grey = lightest if black else around.min(axis=2)
+    inner = grey[top:bottom, left:right]
+    dark = grey < (float(inner.min()) + float(np.sort(inner, axis=None)[inner.size * 3 // 4])) / 2
+    count, blots, stats, middles = cv2.connectedComponentsWithStats(dark.astype(np.uint8))
+    inside = np.bincount(blots[top:bottom, left:right].ravel(), minlength=count)
+    for (x, y, wide, tall, area), within, middle in list(zip(stats, inside, middles, strict=True))[
+        1:
+    ]:
+        letter = tall < LARGEST_LETTER * height and wide < 2 * height
+        taken = any(not other.distance(complex(*(middle + low))) for other in others)
+        if letter and not taken and within > CUT_LETTER * area:
+            margin = round(SLACK * height) + 1
+            left, top = min(left, x - margin), min(top, y - margin)
+            right, bottom = max(right, x + wide + margin), max(bottom, y + tall + margin)
+    return np.asarray(grey[max(top, 0) : bottom, max(left, 0) : right, None], np.uint8)
+
+
+def _window(
+    rgb: NDArray[np.uint8], box: Box, margin: float
+) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
+    """A box's corners as (x, y) indices, at least two pixels apart and within the picture."""
+    size = np.array(rgb.shape[1::-1])
+    low = np.clip(np.round([box.low.real - margin, box.low.imag - margin]), 0, size - 2)
+    high = np.clip(np.round([box.high.real + margin, box.high.imag + margin]) + 1, low + 2, size)
+    return low.astype(int), high.astype(int)
