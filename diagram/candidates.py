@@ -83,7 +83,7 @@ class Describer:
     def describe(self, note: Note) -> tuple[list[Target], NDArray[np.float32]]:
         role = note.text.role
         found = list(self._segments(note) if role == "length" else self._angles(note))
-        found += self._arcs(note) if role != "angle" else ()
+        found += self._arcs(note) if role != "angle" and not note.heads else ()
         rows = np.zeros((len(found), FEATURES), np.float32)
         rows[:, BLOCKS["label"]] = [
             *note.roles,

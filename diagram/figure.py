@@ -75,7 +75,7 @@ class Target:
     An angle is (a, vertex, b) and an arc is (a, centre, b), from a to b with the angle rising.
     """
 
-    kind: Literal["point", "line", "segment", "angle", "arc", "region"]
+    kind: Literal["point", "line", "segment", "diameter", "angle", "arc", "region"]
     points: tuple[int, ...] = ()
     circle: int | None = None
 

@@ -23,6 +23,7 @@ LETTER_RANGE = (
     float(os.environ.get("HI", 27)),
 )  # pixels: text boxes outside this are better seen at another scale
 BEST_LETTER = float(os.environ.get("BE", 19))
+OUTSHONE = 0.85  # of a rival symbol's score
 SAME_SYMBOL = 0.55  # overlap over the smaller box
 
 
@@ -117,6 +118,7 @@ def _look(rgb: NDArray[np.uint8], scale: float) -> Ink:
             if kind == "point" or not any(_same(symbol.box, other.box) for other in found):
                 found.append(symbol)
         symbols += found
+    symbols = [s for s in symbols if not any(_outshone(s, other) for other in symbols)]
     _, height, width = output.shape
     masks = _sigmoid(output[CHANNELS["ink"]]).reshape(2, 2, 2, height, width)
     straight, circular = masks.transpose(0, 3, 1, 4, 2).reshape(2, 2 * height, 2 * width)
@@ -125,6 +127,14 @@ def _look(rgb: NDArray[np.uint8], scale: float) -> Ink:
 
 def _sigmoid(scores: Mask) -> Mask:
     return np.asarray(1 / (1 + np.exp(-np.clip(scores, -30, 30))), np.float32)
+
+
+def _outshone(symbol: Symbol, other: Symbol) -> bool:
+    """Whether a surer symbol of another kind is the same ink: an arrowhead can pass for a letter."""
+    if symbol.kind == other.kind or symbol.score > OUTSHONE * other.score or symbol.kind == "point":
+        return False
+    apart = abs(symbol.box.low - other.box.low) + abs(symbol.box.high - other.box.high)
+    return apart < 0.6 * max(abs(symbol.box.size), abs(other.box.size))
 
 
 def _same(one: Box, other: Box) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from diagram.figure import Box, Label, Mark, Reading, Skeleton, Target, Text
 from diagram.ink import Ink, Symbol
 
 MEASURES = ("length", "degree", "angle")
-ARROW = 0.25  # the detector's score above which an arrowhead is believed
+ARROW = 0.35  # the detector's score above which an arrowhead is believed
 TAIL_REACH = 2.0  # letter heights from an arrow's tail to its label
 NAME_REACH = 2.5  # letter heights from a name to its point or line
 NAME_COST = 2.5  # for each letter height of that distance
 STRAY = 7.0  # the cost of a readable label that belongs to nothing
 FAINT_TEXT = 0.35  # the detector's score below which a text may as well be a smudge
+IN_ARC = 5.0  # the gain for a label that stands just beyond its angle's arc
+SPAN = 0.1  # relative: how well dimension arrows match what they measure
 MAX_READINGS = 8
 
 
@@ -109,22 +111,55 @@ def attach_labels(
                 else:
                     targets[text.role] = _named(one, text.role, skeleton, ink.letter)
             readings += [Reading(text, target, text.cost + c) for target, c in targets[text.role]]
+        if (angle := _in_an_arc(one, marks, skeleton, ink.letter)) and readings:
+            readings = [
+                replace(r, cost=r.cost - IN_ARC)
+                if r.target == angle and r.text.role == "degree"
+                else r
+                for r in readings
+            ]
         stray = STRAY if one.symbol.score > FAINT_TEXT else 1.0
         readings.append(
             Reading(one.texts[0], None, one.texts[0].cost + stray * (one.texts[0].role != "other"))
         )
         readings.sort(key=lambda reading: reading.cost)
         labels.append(Label(one.symbol.box, tuple(readings[: 4 * MAX_READINGS])))
-    return tuple(labels)
+    return tuple(
+        sorted(labels, key=lambda label: label.box.centre.real + label.box.centre.imag / 4)
+    )
+
+
+def _in_an_arc(
+    one: Lettered, marks: Sequence[Mark], skeleton: Skeleton, letter: float
+) -> Target | None:
+    """The angle whose one arc the label stands just beyond, on its bisector."""
+    box = one.symbol.box
+    for mark in marks:
+        angle = mark.targets[0][0]
+        if mark.kind == "arc" and mark.count == 1 and angle and one.tip is None:
+            a, vertex, _ = (skeleton.points[point] for point in angle.points)
+            half = skeleton.sweep(*angle.points) / 2
+            off = abs(plane.turn(plane.rotated(a - vertex, half), box.centre - vertex))
+            if off < 0.35 * half and box.distance(mark.box.centre) < 1.3 * letter:
+                return angle
+    return None
 
 
 def _measured(figure: Describer, note: Note) -> list[tuple[Target, float]]:
     targets, rows = figure.describe(note)
-    if not targets:
-        return []
-    scores = networks.run("ranker", rows)[:, 0]
-    costs = np.logaddexp.reduce(scores) - scores
-    return [(targets[i], float(costs[i])) for i in np.argsort(costs)[:MAX_READINGS]]
+    ranked = []
+    if targets:
+        scores = networks.run("ranker", rows)[:, 0]
+        costs = np.logaddexp.reduce(scores) - scores
+        ranked = [(targets[i], float(costs[i])) for i in np.argsort(costs)[:MAX_READINGS]]
+    if len(note.heads) == 2 and note.text.role == "length":
+        # Dimension arrows may span a circle whose diameter is not drawn.
+        span, at = note.heads[1] - note.heads[0], figure.skeleton.points
+        best = at[ranked[0][0].points[0]] - at[ranked[0][0].points[-1]] if ranked else 0j
+        for index, circle in enumerate(figure.skeleton.circles):
+            if abs(2 * circle.radius / abs(span) - 1) < SPAN < abs(abs((best / span).real) - 1):
+                return [(Target("diameter", (), index), 0.0)]
+    return ranked
 
 
 def _named(

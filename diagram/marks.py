@@ -8,17 +8,29 @@ from diagram import plane
 from diagram.figure import Box, Mark, Skeleton, Target
 from diagram.ink import Ink, Symbol
 
-LIKELY = 0.33  # the detector's score above which a mark is taken to be there
+LIKELY = 0.38  # the detector's score above which a mark is taken to be there
 DOUBT = 8.0  # cost for each unit of score between a mark and LIKELY
 FARTHEST = 9.0  # the cost of a target beyond which it is not offered
+UNEQUAL = 5.0  # cost for each unit of log-ratio between two segments with the same ticks
 SQUARE = 25.0  # degrees from a right angle that a marked one may be drawn
 
 
 def attach_marks(ink: Ink, skeleton: Skeleton) -> tuple[Mark, ...]:
     finders = {"right": _corners, "tick": _segments, "arc": _angles, "parallel": _lines}
+    options = [
+        (symbol, sorted(finders[symbol.kind](symbol, skeleton, ink), key=lambda pair: pair[1]))
+        for symbol in ink.of_kind(*finders)
+    ]
     marks = []
-    for symbol in ink.of_kind(*finders):
-        found = sorted(finders[symbol.kind](symbol, skeleton, ink), key=lambda pair: pair[1])
+    for symbol, found in options:
+        if symbol.kind == "tick":
+            fellows = [
+                others[0][0]
+                for other, others in options
+                if others and other is not symbol and other.score > LIKELY
+                if (other.kind, other.count) == ("tick", symbol.count)
+            ]
+            found = sorted(_like(fellows, found, skeleton), key=lambda pair: pair[1])
         if found and found[0][1] < FARTHEST:
             doubt = DOUBT * (LIKELY - symbol.score)
             ranked: list[tuple[Target | None, float]] = [(None, max(-2 * doubt, 0))]
@@ -26,6 +38,19 @@ def attach_marks(ink: Ink, skeleton: Skeleton) -> tuple[Mark, ...]:
             ranked.sort(key=lambda pair: pair[1])
             marks.append(Mark(symbol.kind, symbol.count, symbol.box, tuple(ranked)))
     return tuple(marks)
+
+
+def _like(
+    fellows: list[Target], found: list[tuple[Target, float]], skeleton: Skeleton
+) -> Iterator[tuple[Target, float]]:
+    """Segments with the same ticks tend to be drawn about as long as each other."""
+
+    def size(target: Target) -> float:
+        return math.log(abs(skeleton.points[target.points[0]] - skeleton.points[target.points[-1]]))
+
+    for target, cost in found:
+        unlike = min((abs(size(target) - size(fellow)) for fellow in fellows), default=0)
+        yield target, cost + UNEQUAL * min(unlike, 0.5)
 
 
 def angles_of(skeleton: Skeleton, near: complex, reach: float) -> Iterator[tuple[Target, int]]:

@@ -33,7 +33,8 @@ def survey(picture: Picture) -> tuple[Ink, Skeleton, list[Lettered], tuple[Mark,
     ink = sort_ink(picture.rgb)
     if len(ink.of_kind("text")) > MAX_LABELS or len(ink.of_kind("point")) > 2 * MAX_POINTS:
         raise InputError("the picture is too crowded to be one figure; crop it to the figure")
-    strokes, rounds = find_segments(ink), find_rounds(ink)
+    rounds = find_rounds(ink)
+    strokes = find_segments(ink, rounds)
     if not strokes and not rounds:
         raise InputError("no figure was found in the picture: it has no lines or circles")
     skeleton = build_skeleton(ink, strokes, rounds, MAX_POINTS)

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -64,6 +64,15 @@ def fit_circle(points: Sequence[complex] | NDArray[np.complexfloating]) -> tuple
 
 def signed_area(corners: Sequence[complex]) -> float:
     return sum((a.conjugate() * b).imag for a, b in round_pairs(corners)) / 2
+
+
+def connected(rows: Iterable[Iterable[T]]) -> list[set[T]]:
+    """The rows joined into groups wherever they share an item."""
+    groups: list[set[T]] = []
+    for row in map(set, rows):
+        joined = [group for group in groups if group & row]
+        groups = [group for group in groups if group not in joined] + [row.union(*joined)]
+    return groups
 
 
 def round_pairs(items: Sequence[T]) -> list[tuple[T, T]]:

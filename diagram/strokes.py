@@ -5,6 +5,7 @@ not yet covered. Each is then fitted to the ink under it, to a fraction of a pix
 are in mask cells; the detector's scale makes a stroke about one cell wide.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -51,13 +52,24 @@ def _under(mask: Mask, where: Cells) -> Mask:
     )
 
 
-def find_segments(ink: Ink) -> list[tuple[complex, complex]]:
-    """The straight strokes, each from end to end. Dashes are already joined in the mask."""
+def find_segments(ink: Ink, rounds: Sequence[Round]) -> list[tuple[complex, complex]]:
+    """The straight strokes, each from end to end. Dashes are already joined in the mask.
+
+    A flat arc can look straight and a tangent round, so a segment may run over a circle's ink,
+    though that ink never justifies one.
+    """
     cells, weights = _cells(ink.straight)
     if not len(cells):
         return []
     fresh, chosen = np.ones(len(cells), bool), []
-    for a, b in _proposals(ink):
+    for circle in rounds:
+        offsets = ink.origin + cells * ink.cell - circle.centre
+        drawn = np.full(len(cells), not circle.arcs)
+        for start, sweep in circle.arcs:
+            drawn |= (np.angle(offsets, deg=True) - start) % 360 < sweep
+        fresh &= ~drawn | (np.abs(np.abs(offsets) - circle.radius) > BAND * ink.cell)
+    stroked = np.maximum(ink.straight, ink.circular)
+    for a, b in _proposals(ink, stroked):
         if _gain(cells[fresh], a, b) < max(SHORTEST, 0.2 * abs(b - a)):
             continue
         for _ in range(2):
@@ -70,7 +82,7 @@ def find_segments(ink: Ink) -> list[tuple[complex, complex]]:
     return [(ink.origin + a * ink.cell, ink.origin + b * ink.cell) for a, b in chosen]
 
 
-def _proposals(ink: Ink) -> list[tuple[complex, complex]]:
+def _proposals(ink: Ink, stroked: Mask) -> list[tuple[complex, complex]]:
     """Hough segments and joins of the detected points that lie on ink, the most ink first."""
     binary = (ink.straight > 0.5).astype(np.uint8)
     hough = cv2.HoughLinesP(binary, 1, np.pi / 180, 6, minLineLength=SHORTEST, maxLineGap=2)
@@ -80,7 +92,7 @@ def _proposals(ink: Ink) -> list[tuple[complex, complex]]:
     if not len(pairs):
         return []
     shares = np.linspace(0.02, 0.98, 32)
-    ink_along = _under(ink.straight, pairs[:, :1] + (pairs[:, 1:] - pairs[:, :1]) * shares)
+    ink_along = _under(stroked, pairs[:, :1] + (pairs[:, 1:] - pairs[:, :1]) * shares)
     cover = np.abs(pairs[:, 1] - pairs[:, 0]) * ink_along.mean(axis=1) ** 2
     order = [i for i in np.argsort(-cover) if (ink_along[i] > INKED).mean() >= SUPPORT]
     return [(a, b) for a, b in pairs[order].tolist()]
@@ -130,6 +142,7 @@ def find_rounds(ink: Ink) -> list[Round]:
     """The circles and arcs."""
     cells, _ = _cells(ink.circular)
     rng = np.random.default_rng(0)
+    stroked = np.maximum(ink.straight, ink.circular)
     found: list[Round] = []
     while len(cells) >= SHORTEST_ARC and len(found) < MAX_PRIMITIVES // 8:
         a, b, c = cells[rng.integers(len(cells), size=(3, CIRCLE_VOTES))]
@@ -151,7 +164,7 @@ def find_rounds(ink: Ink) -> list[Round]:
         if fresh < SHORTEST_ARC:
             break
         cells = cells[np.abs(np.abs(cells - centre) - radius) > 2 * BAND]
-        arcs = _arcs(ink.circular, centre, radius)
+        arcs = _arcs(stroked, centre, radius)
         if arcs is not None:
             found.append(Round(ink.origin + centre * ink.cell, radius * ink.cell, arcs))
     return found

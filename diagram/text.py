@@ -19,9 +19,10 @@ from mwp_core.parsing import parse
 BEAM = 8
 FAINT_LETTER = 5e-4  # a letter less likely than this is not tried
 UNLIKELY = 8.0  # readings that cost this much more than the best are dropped
-ROLE_FLOOR = 2e-3  # the detector is never surer than this that a text is not of some role
+ROLE_FLOOR = 1e-2  # the detector is never surer than this that a text is not of some role
 LOOK_ALIKE = 1.5  # the cost of taking a letter for its twin: x for X, or 0 for O
-NO_DEGREE_SIGN = 2.5  # the cost of an angle's measure without one
+NO_DEGREE_SIGN = 1.5  # the cost of an angle's measure without one
+SPECK = 1.0  # the cost of taking a small sign for another, or for nothing
 NONSENSE = 5.0  # the cost of a text that says nothing about the figure
 _TWINS = dict(zip("copsuvwxzkyj0l1", "COPSUVWXZKYJOII", strict=True))
 _SMALL_TWINS = {big: small for small, big in _TWINS.items() if small.isalpha()} | {"1": "l"}
@@ -71,6 +72,9 @@ def _spellings(chances: NDArray[np.float32]) -> list[tuple[str, float]]:
 def interpretations(spelling: str) -> tuple[Text, ...]:
     """What a spelling can be: a name, a measure, or nothing to the purpose."""
     found = [Text(spelling, "other", NONSENSE)]
+    # A speck can pass for a leading point, and a degree sign for an exponent.
+    if (tidied := re.sub("[²³]$", "°", spelling.lstrip(".,'"))) != spelling:
+        found += [replace(text, cost=text.cost + SPECK) for text in interpretations(tidied)[1:]]
     head, rest = spelling[:1], spelling[1:]
     if re.fullmatch(r"[A-Z]['1-9]?", spelling):
         found.append(Text(spelling, "point", 0))
@@ -89,7 +93,7 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
         found += _measures(amount, "area", 0, subject or "A")
     elif re.fullmatch("[a-z]?", small[: len(subject)]):
         amount, subject = small[len(spelling) - len(amount) :], small[: len(subject)]
-        marked = "°" in amount or amount in ("θ", "α", "β")
+        marked = "°" in amount or bool(re.fullmatch(r"[θαβ]|\([^()]*\)?", amount))
         found += _measures(amount, "degree", cost + NO_DEGREE_SIGN * (not marked), subject or None)
         found += [] if marked else _measures(amount, "length", cost, subject or None)
     return tuple(found)
@@ -99,9 +103,11 @@ def _measures(spelling: str, role: str, cost: float, subject: str | None) -> lis
     unit = re.search(_UNIT, spelling)
     if unit and (role == "degree" or (unit[1] == "m" and re.search("[-+]m$", spelling))):
         unit = None
-    plain = spelling[: unit.start()] if unit else spelling.removesuffix("°")
+    plain = spelling[: unit.start()] if unit else spelling.replace("°|", "|").removesuffix("°")
+    if plain.count("(") + plain.count(")") == 1:  # a line or the box's edge hid its fellow
+        plain = plain.removeprefix("(").removesuffix(")")
     plain = re.sub(r"\[([^|]*)\|([^\]]*)\]", r"\\frac{\1}{\2}", plain.replace("√", "√{"))
-    wordy = re.search(r"[a-z]{2}|[A-Z°]|[a-z]\d|(?<![\d.])0\d", plain.replace("\\frac", ""))
+    wordy = re.search(r"[a-z]{2}|[A-Z°]|[a-z]\d|^\.|(?<![\d.])0\d", plain.replace("\\frac", ""))
     try:
         amount = None if wordy else parse(plain.replace("?", "ξ"))
         if amount is None or (amount.is_constant and amount.evaluate() <= 0):

@@ -1,5 +1,6 @@
 """A goal's fitted value as an answer: its unit, its closed form, its rounding and its choice."""
 
+import math
 import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
@@ -8,19 +9,18 @@ from string import ascii_uppercase
 from geometry.grounding import Grounded
 from geometry.problem import Format
 from geometry.result import Answer
-from geometry.vocabulary import METRES
+from geometry.vocabulary import METRES, UNITS
 from geometry.wording import is_angular, words
+from mwp_core.canonical import canonical
 from mwp_core.closed_form import recognise
 from mwp_core.errors import InputError
-from mwp_core.expression import Expr
+from mwp_core.expression import PI, Expr, number
 from mwp_core.parsing import parse
 from mwp_core.printing import infix
 
 LEAST_ERROR = 2e-13  # relative: what rounding in the fit amounts to at best
 CHOICE_SLACK = 0.02  # relative: books work out their choices from rounded steps
-_UNIT_AFTER = re.compile(
-    r"(?<=[\d)π}])\s*(?:sq\w* )?(?:[cmk]?m|in|ft|yd|[a-z]{4,})\.?(?:\^?2|²)?\s*$"
-)
+_UNIT_AFTER = re.compile(r"(?<=[\d)π}\s])(?:sq\w* )?(m|[a-z]{2,})(?<!pi)\.?(?:\^?2|²)?\s*$")
 _PURE = ("RatioOf", "ScaleFactorOf", "SinOf", "CosOf", "TanOf", "CotOf", "sin", "cos", "tan")
 
 
@@ -31,11 +31,15 @@ def answer(goal: Expr, value: float, error: float, grounded: Grounded, wanted: F
         value, unit = value * (METRES[unit] / METRES[wanted.unit]) ** power, wanted.unit
     unit = "°" if is_angular(goal) else unit and {1: unit, 2: unit + "²"}.get(power)
     form = recognise(0.0 if abs(value) < 1e-12 else value, max(4 * error, LEAST_ERROR))
+    if form and wanted.pi:
+        form = canonical(form.rewrite(lambda node: number(wanted.pi or 0) if node == PI else node))
     value = form.evaluate() if form else value
     exact = infix(form, "unicode") if form else None
     places = wanted.angle_places if is_angular(meaning) else wanted.places
+    if wanted.significant and value:
+        places = wanted.significant - 1 - math.floor(math.log10(abs(value)))
     rounded = value if places is None else _round(value, places)
-    decimal = _decimal(value) if places is None else f"{rounded:.{places}f}"
+    decimal = _decimal(value) if places is None else f"{rounded:.{max(places, 0)}f}"
     suffix = "" if not unit else unit if unit == "°" else f" {unit}"
     shown = exact if exact and (wanted.exact or len(exact) < 12 or exact == decimal) else None
     text = words(goal).removeprefix("the ")
@@ -71,14 +75,16 @@ def _power(term: Expr) -> int:
 
 def _round(value: float, places: int) -> float:
     with localcontext(prec=400):
-        return float(Decimal(f"{value:.13g}").quantize(Decimal(10) ** -places, ROUND_HALF_UP))
+        return float(Decimal(f"{value:.13g}").quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP))
 
 
 def _decimal(value: float) -> str:
     return f"{value:.2f}" if 10 <= abs(value) < 1e12 else f"{value:#.4g}"
 
 
-def pick_choice(values: Sequence[float], choices: Sequence[str]) -> str | None:
+def pick_choice(
+    values: Sequence[float], choices: Sequence[str], unit: str | None = None
+) -> str | None:
     """The one choice that matches one of `values`. Nothing is guessed.
 
     >>> pick_choice([10.392], ["6", "6√2", "$6\\\\sqrt{3}$ cm", "12"])
@@ -88,7 +94,7 @@ def pick_choice(values: Sequence[float], choices: Sequence[str]) -> str | None:
     for value in values:
         misses = []
         for letter, text in zip(ascii_uppercase, choices, strict=False):
-            size = _size_of(text)
+            size = _size_of(text, unit)
             printed = re.fullmatch(r"\s*-?\d*\.(\d+)\s*", text)
             if size is not None and (
                 abs(size - value) <= CHOICE_SLACK * abs(size) + 1e-9
@@ -99,11 +105,16 @@ def pick_choice(values: Sequence[float], choices: Sequence[str]) -> str | None:
     return matched.pop() if len(matched) == 1 else None
 
 
-def _size_of(choice: str) -> float | None:
-    """None for a choice that is no number, such as "not enough information"."""
+def _size_of(choice: str, unit: str | None) -> float | None:
+    """In the answer's unit. None for a choice that is no number, such as "cannot be told"."""
     text = re.sub(r"^\s*(?:\(?[A-Ea-e][).]\s|[a-z]\s*=)|\$|,(?=\d{3}\b)", "", choice)
+    factor, own = 1.0, _UNIT_AFTER.search(text)
+    if own and unit and unit.rstrip("²") in METRES:
+        word = own[1].replace("metre", "meter")
+        name = word if word in METRES else UNITS.get(word) or UNITS.get(word.removesuffix("s"))
+        factor = (METRES[name] / METRES[unit.rstrip("²")]) ** (1 + ("²" in unit)) if name else 1
     top, _, bottom = _UNIT_AFTER.sub("", text).partition(":")
     try:
-        return parse(f"({top})/({bottom or 1})").evaluate()
+        return parse(f"({top})/({bottom or 1})").evaluate() * factor
     except InputError:
         return None

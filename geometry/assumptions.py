@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import combinations, pairwise, permutations
 
 from diagram import plane
+from geometry.conflicts import doubt
 from geometry.fit.verdict import Kind, Verdict
 from geometry.grounding import Grounded
 from geometry.scene import Scene
@@ -33,6 +34,7 @@ def suggestions(grounded: Grounded) -> list[Expr]:
     scene = Scene(grounded.scene.literals, replace(drawing, lines=drawing.lines + spoken_of))
     rows = [[name for name in row if name in grounded.drawn] for row in scene.lines]
     rows = [row for row in rows if len(row) > 1]
+    parts = plane.connected(scene.lines)  # two figures may face the same way without being alike
     square, parallel = [], []
     for first, second in combinations(rows, 2):
         ends = line(first[0], first[-1]), line(second[0], second[-1])
@@ -40,7 +42,7 @@ def suggestions(grounded: Grounded) -> list[Expr]:
         meets, slack = set(first) & set(second), LOOKS_EXACT[drawing.rough]
         if meets and skew > 90 - slack and not _are_diagonals(grounded, first, second):
             square.append(call("Perpendicular", *ends))
-        elif not meets and skew < slack:
+        elif not meets and skew < slack and any({first[0], second[0]} <= part for part in parts):
             parallel.append(call("Parallel", *ends))
     centres = [
         call("IsCenterOf", point, polygon)
@@ -143,7 +145,8 @@ def assume(grounded: Grounded) -> tuple[Verdict, list[Expr]] | None:
         fewer = [other for other in taken if other != index]
         if judge.verdict([*kept, *fewer], fit, roots=False).kind is not Kind.FREE:
             taken = fewer
-    if judge.verdict(taken, fit, roots=False).kind is not Kind.FREE:
+    structure = [index for index in kept if not doubt(grounded.facts[index])]
+    if judge.verdict([*structure, *taken], fit, roots=False).kind is not Kind.FREE:
         return None  # the answer would be read off the drawing
     verdict = judge.verdict([*kept, *taken], fit)
     settled = verdict.kind in (Kind.DETERMINED, Kind.AMBIGUOUS)

@@ -57,7 +57,7 @@ def solve_entry(entry: Entry) -> Result:
             raise InputError('"image" and "question" must be strings')
         if not isinstance(points, dict):
             raise InputError('"points" must be an object, as in {"A": [0, 0]}')
-        if image:
+        if image and ("question" in fields or forms):
             result = solve(entry.folder / image, question, choices, forms=forms)
         elif "forms" in fields:
             result = solve_forms(forms, points, _strings(fields, "lines"), choices, question)
@@ -80,7 +80,10 @@ def read_entries(path: Path) -> Iterator[Entry]:
         for number, text in enumerate(file, 1):
             if b"\0" in text:
                 raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
-            if text.strip(b" \t\r\n\xef\xbb\xbf"):
+            content = text.strip(b" \t\r\n\xef\xbb\xbf")
+            if number == 1 and (content == b"{" or content.startswith(b"[")):
+                raise InputError(f"{path} must have one whole JSON object on each line")
+            if content:
                 yield Entry(text, number, path.parent)
 
 
@@ -92,6 +95,8 @@ def solve_batch(
     With `out`, results are also kept there, and those that it already holds are not redone.
     """
     total = sum(1 for _ in read_entries(path))
+    if not total:
+        raise InputError(f"{path} holds no problems")
     with path.open("rb") as file:
         settings = {"batch": hashlib.file_digest(file, "sha256").hexdigest(), "timeout": seconds}
     return solve_entries(read_entries(path), total, jobs, seconds, out, settings)

@@ -75,9 +75,8 @@ def solve(
     if sum(source is not None for source in (image, forms, batch)) != 1 or (
         image and question is None
     ):
-        raise InputError(
-            'give a picture and a question (geo solve IMAGE "question"), --forms or --batch'
-        )
+        usage = 'give IMAGE "question" (before any --choices), or --forms, or --batch'
+        raise InputError(usage)
     if (plot and not image) or (out and not batch) or (choices and batch):
         raise InputError(
             "--plot needs a picture and --out needs --batch, whose lines hold the choices"

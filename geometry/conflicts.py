@@ -39,15 +39,15 @@ def smallest_conflict(judge: Judge, facts: Sequence[int]) -> list[int]:
 
 
 def resolve(
-    judge: Judge, facts: Sequence[Expr], goal: Expr, conflict: Sequence[int]
+    judge: Judge, facts: Sequence[Expr], goal: Expr, conflict: Sequence[int], rough: bool
 ) -> WayOut | None:
     """What the goals are once the conflict is set aside, if that can be said."""
     every = range(len(facts))
     structure = [index for index in every if not doubt(facts[index])]
     givens = sorted(set(every) - set(structure), key=lambda index: (doubt(facts[index]), index))
     way = _by_fewest(judge, facts, goal, structure, givens)
-    # Failing that, lines may only happen to be drawn straight through a point.
-    for _ in range(MAX_ACCIDENTS):
+    # Failing that, hand-written forms may put a point on a line that only passes near it.
+    for _ in range(MAX_ACCIDENTS if rough else 0):
         if way:
             break
         suspects = [index for index in conflict if facts[index].op.startswith("PointLiesOn")]

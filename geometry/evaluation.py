@@ -125,7 +125,8 @@ def _prediction(entry: Entry) -> Record:
     except (ValueError, TypeError, OverflowError) as error:
         cause = error if isinstance(error, InputError) else '"value" must be a number or null'
         raise InputError(f"line {entry.line} of the predictions: {cause}") from None
-    return {**fields, "value": number, "choice": choice and choice.upper()}
+    name = str(fields["id"]).removesuffix(".0")  # as a spreadsheet writes a whole number
+    return {**fields, "id": name, "value": number, "choice": choice and choice.upper()}
 
 
 def _report(problems: Sequence[Problem], records: Iterable[Record]) -> Report:

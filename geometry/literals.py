@@ -84,10 +84,13 @@ def _is_empty(literal: Expr) -> bool:
 
 
 def _position(name: str, place: Any) -> complex:
-    numbers = place if isinstance(place, list | tuple) else ()
-    if len(numbers) != 2 or not all(isinstance(x, int | float) and abs(x) < 1e12 for x in numbers):
+    try:
+        x, y = map(float, place if isinstance(place, list | tuple) else ())
+    except (TypeError, ValueError, OverflowError):
+        x = y = math.nan
+    if not abs(x) + abs(y) < 1e12:
         raise InputError(f"the position of {excerpt(name)} must be two numbers, [x, y]")
-    return complex(*numbers) if math.isfinite(sum(numbers)) else UNPLACED
+    return complex(x, y)
 
 
 def _segment(text: str, known: set[str]) -> list[Segment]:

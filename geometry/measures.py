@@ -52,6 +52,8 @@ def apply(definition: Callable[..., T], p: Primitives, term: Expr) -> T:
 
 def _angle(p: Primitives, term: Expr) -> Form:
     scene, name = p.scene, core(term).args[:1]
+    if is_wildcard(term):
+        raise NotShownError("say which angle is meant, by its letters or its label")
     if len(core(term).args) == 1 and not is_point(name[0]):
         if meaning := scene.alias(core(term)):
             return _angle(p, meaning if meaning.op in SIDES else call("Minor", meaning))
@@ -77,6 +79,15 @@ def _sector(p: Primitives, term: Expr) -> tuple[Circle, str, str]:
 
 def _outline(p: Primitives, term: Expr) -> list[regions.Edge]:
     scene, kind, colour = p.scene, core(term).op, regions.colour_of(term)
+    if (
+        is_wildcard(term)
+        and kind in ("Sector", "Semicircle")
+        and not colour
+        and any(c.arcs for c in scene.circles)
+    ):
+        circle, a, b = scene.arc(term)
+        back = [(b, circle.centre), (circle.centre, a)]
+        return [regions.Edge(a, b, circle), *(regions.Edge(*side) for side in back)]
     if is_wildcard(term):
         if kind in ("Sector", "CircularSegment", "Line") and scene.drawing.shading:
             colour = colour or "Shaded"
@@ -117,10 +128,15 @@ def _perimeter(p: Primitives, term: Expr) -> Form:
     )
 
 
-def _height(p: Primitives, term: Expr) -> Form:
-    side = parts.base(p.scene, term)
-    top = max(p.scene.polygon(term), key=lambda name: abs(p.scene.area((*side, name))))
-    return p.distance(top, *side)
+def _height(p: Primitives, term: Expr, *onto: Expr) -> Form:
+    ring = p.scene.polygon(term)
+    if not onto:
+        side = parts.base(p.scene, term)
+    elif onto[0].op == "HypotenuseOf":
+        side = parts.right_corner(p.scene, ring)[::2]
+    else:
+        side = p.scene.line(onto[0])
+    return p.distance(max(ring, key=lambda name: abs(p.scene.area((*side, name)))), *side)
 
 
 def _hypotenuse(p: Primitives, term: Expr) -> Form:
@@ -187,7 +203,29 @@ def _central_angle(p: Primitives, term: Expr) -> Form:
     return 180 - p.interior(p.scene.polygon(term))[0]
 
 
+def _isosceles_angle(index: int) -> Measure:
+    def angle(p: Primitives, term: Expr) -> Form:
+        return p.interior(parts.apex(p.scene, p.scene.polygon(term)))[index]
+
+    return angle
+
+
+def _inradius(p: Primitives, term: Expr) -> Form:
+    parts.sized(p.scene.polygon(term), 3, "one inradius")
+    return _area(p, term) * 2 / _perimeter(p, term)
+
+
+def _circumradius(p: Primitives, term: Expr) -> Form:
+    a, b, c = p.sides(parts.sized(p.scene.polygon(term), 3, "one circumradius"))
+    return a * b * c / (_area(p, term) * 4)
+
+
 def _distance(p: Primitives, point: Expr, other: Expr) -> Form:
+    if point.op == "Line":  # between two lines, which is only fixed if they are parallel
+        ends = (p.distance(end, *p.scene.line(other)) for end in p.scene.line(point))
+        return Form.total(ends) / 2
+    if other.op == "CenterOf" and other.args:
+        return p.length(p.scene.point(point), p.scene.circle(other.args[0]).centre)
     if other.op == "Line":
         return p.distance(p.scene.point(point), *p.scene.line(other))
     return p.length(p.scene.point(point), p.scene.point(other))
@@ -227,6 +265,14 @@ MEASURES: dict[str, Measure] = {
     "WidthOf": _width,
     "CentralAngleOf": _central_angle,
     "InteriorAngleOf": lambda p, term: 180 - _central_angle(p, term),
+    "ExteriorAngleOf": _central_angle,
+    "AngleSumOf": lambda p, term: Form.total(p.interior(p.scene.polygon(term))),
+    "BaseAngleOf": _isosceles_angle(0),
+    "VertexAngleOf": _isosceles_angle(1),
+    "SupplementOf": lambda p, term: 180 - measure(p, term),
+    "ComplementOf": lambda p, term: 90 - measure(p, term),
+    "InradiusOf": _inradius,
+    "CircumradiusOf": _circumradius,
     "ApothemOf": lambda p, term: _area(p, term) * 2 / _perimeter(p, term),
     "ScaleFactorOf": _scale_factor,
     "DistanceOf": _distance,

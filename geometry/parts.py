@@ -9,6 +9,7 @@ from geometry.vocabulary import POLYGONS, core, letters
 from mwp_core.errors import InputError
 from mwp_core.expression import Expr
 
+LOOKS_EQUAL = 3.0  # degrees between two angles
 UPRIGHT = 86.0  # degrees: a line at least this steep to a side looks like its altitude
 
 
@@ -53,7 +54,10 @@ def apex(scene: Scene, ring: Sequence[str]) -> tuple[str, str, str]:
             return -1
         return abs(scene.opening(b, a, c) - scene.opening(b, c, a))
 
-    return min(plane.round_triples(sized(ring, 3, "apex")), key=misfit)
+    best, second, _ = sorted(plane.round_triples(sized(ring, 3, "apex")), key=misfit)
+    if misfit(best) >= 0 and misfit(second) < LOOKS_EQUAL:
+        raise NotShownError(f"the figure does not show which sides of {''.join(ring)} are equal")
+    return best
 
 
 def right_corner(scene: Scene, ring: Sequence[str]) -> tuple[str, str, str]:
@@ -87,6 +91,7 @@ def base(scene: Scene, term: Expr) -> Segment:
 
     level = [side for side in sides if plane.skew(scene.vector(*side), 1) < 90 - UPRIGHT]
     found = [side for side in sides if has_altitude(side)] or level
+    found = found or (sides if core(term).op in ("Rhombus", "Square") else [])
     if not found:
         raise NotShownError(f"the figure does not show which side of {''.join(ring)} is its base")
     return max(found, key=lambda side: scene.at[side[0]].imag + scene.at[side[1]].imag)

@@ -78,7 +78,18 @@ def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
             for index, name in enumerate(names):
                 turn = first + 360 * (index + rng.uniform(-0.45, 0.45)) / len(names)
                 at[name] = middle + plane.rotated(reach, turn)
-    between += [row for node in nodes for row in _feet(node, at)]
+    rows = [letters(node) for node in nodes if node.op == "Collinear" and len(node.args) == 3]
+    between += [(middle_, a, b) for a, middle_, b in rows]
+    for node in nodes:
+        for foot, a, b in _feet(node, at):
+            if node.op == "IsAltitudeOf" and {a, b} <= set(at):  # it may fall outside the side
+                share = rng.choice((-0.6, 0.4, 0.6, 1.6)) + rng.uniform(-0.2, 0.2)
+                at.setdefault(foot, at[a] + (at[b] - at[a]) * share)
+            between.append((foot, a, b))
+        if node.op.endswith(("enterOf", "CentroidOf")) and len(node.args) == 2:
+            corners = [at[name] for name in letters(core(node.args[1])) if name in at]
+            if len(corners) > 2:
+                at.setdefault(letters(node)[0], sum(corners) / len(corners))
     inner = {row[0] for row in between}
     waiting = sorted((n for n in points_in(literals) if n not in at), key=lambda n: n in inner)
     for name in waiting:

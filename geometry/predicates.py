@@ -17,6 +17,7 @@ from mwp_core.errors import InputError
 from mwp_core.expression import Expr, call
 
 Definition = Callable[..., list[Form]]
+SHORT_OF_THE_SIDE = 0.1  # of a height: a segment that ends this far off only lies along it
 PREDICATES: dict[str, Definition] = {}
 
 
@@ -133,6 +134,12 @@ def _isosceles(p: Primitives, shape: Expr) -> list[Form]:
     if len(ring) == 3:
         return _all_equal(p.sides(parts.apex(p.scene, ring))[:2])
     return [*_trapezoid(p, ring), *_all_equal(p.interior(parts.bases(p.scene, ring))[:2])]
+
+
+@defines("Cyclic")
+def _cyclic(p: Primitives, shape: Expr) -> list[Form]:
+    a, b, *others = p.scene.polygon(shape)
+    return _all_equal(p.angle(a, vertex, b) for vertex in others)
 
 
 @defines("Right", "RightAngle")
@@ -343,7 +350,8 @@ def _altitude(p: Primitives, line: Expr, shape: Expr) -> list[Form]:
     ring = scene.points(shape, 3) if shape.op == "Angle" else scene.polygon(shape)
     if len(ring) == 3 and not set(segment) <= set(ring):
         _, foot, side = parts.cevian(scene, segment, ring)
-        on_side = p.collinear(foot, *side) if foot in scene.line_through(*side) else []
+        short = abs(scene.area((*side, foot)) / scene.area(ring)) > SHORT_OF_THE_SIDE
+        on_side = [] if short else p.collinear(foot, *side)
         return [p.perpendicular(segment, side), *on_side]
     sides = plane.round_pairs(ring)
     side = max(sides, key=lambda s: plane.skew(scene.vector(*s), scene.vector(*segment)))

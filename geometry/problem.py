@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from mwp_core.errors import InputError
@@ -50,6 +51,8 @@ class Format:
     angle_places: int | None = None
     unit: str | None = None
     exact: bool = False
+    significant: int | None = None
+    pi: Fraction | None = None  # the value to use for π
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from mwp_core.expression import Expr
 # Costs are −log of a chance.
 CLASH = 5.0  # two labels for one thing, or one name for two
 MENTIONED = 6.0  # a name that the question uses is this much likelier to be in the figure
-FARTHEST = 6.0  # a reading this much less likely than the best is not one that the pixels support
+FARTHEST = 6.0  # no label or mark is changed to an option that costs this much more
 MAX_READINGS = 12
 
 
@@ -33,8 +33,10 @@ def vocabulary(figure: Figure) -> tuple[set[str], set[str]]:
     return {text.spelling for text in texts if text.role == "point"}, variables
 
 
-def ranked(figure: Figure, question: Sequence[Expr] = ()) -> Iterator[tuple[float, Transcript]]:
-    """The likeliest reading, then those that differ in one label or mark, with their extra cost."""
+def ranked(
+    figure: Figure, question: Sequence[Expr] = (), within: float = 0
+) -> Iterator[tuple[float, Transcript]]:
+    """The likeliest reading, then those that differ in one label or mark and cost `within` more."""
     nodes = [node for literal in question for node in literal.walk()]
     wanted = {node.name for node in nodes if node.op == "symbol"}
     wanted |= {
@@ -64,6 +66,8 @@ def ranked(figure: Figure, question: Sequence[Expr] = ()) -> Iterator[tuple[floa
     seen = [written(best)]
     yield 0.0, seen[0]
     for cost, choice in near:
+        if cost > within:
+            return
         transcript = written(choice)
         if all(transcript.literals != other.literals for other in seen):
             seen.append(transcript)

@@ -96,7 +96,8 @@ def _set_aside(finding: Finding) -> Finding:
     facts, judge = finding.grounded.facts, finding.grounded.judge()
     conflict = conflicts.smallest_conflict(judge, range(len(facts)))
     finding = replace(finding, conflict=finding.conflict + tuple(facts[i] for i in conflict))
-    way = conflicts.resolve(judge, facts, finding.grounded.goals[0], conflict)
+    goal, rough = finding.grounded.goals[0], finding.grounded.scene.drawing.rough
+    way = conflicts.resolve(judge, facts, goal, conflict, rough)
     if way is None:
         return finding
     dropped = tuple(fact for index, fact in enumerate(facts) if index not in way.kept)

@@ -15,14 +15,15 @@ from mwp_core.expression import Expr
 
 
 def report(
-    finding: Finding, wanted: Format, choices: Sequence[str], unread: Sequence[str] = ()
+    finding: Finding, wanted: Format, choices: Sequence[str], remarks: Sequence[str] = ()
 ) -> Result:
     grounded, verdict = finding.grounded, finding.verdict
     facts, conflict = describe(grounded.facts), tuple(map(words, finding.conflict))
-    notes = [f"this lettering was not used: {', '.join(unread)}"] if unread else []
+    notes = list(remarks)
     result = Result("undetermined", facts=facts, conflict=conflict)
     if verdict.kind is Kind.IMPOSSIBLE:
-        cause = f"these facts cannot all hold in a figure like the one drawn: {'; '.join(conflict)}"
+        like = " in a figure like the one drawn" if grounded.drawn else ""
+        cause = f"these facts cannot all hold{like}: {'; '.join(conflict)}"
         return replace(result, status="contradictory", message="; ".join([cause, *notes]))
     if verdict.kind is Kind.FREE:
         return replace(
@@ -43,7 +44,7 @@ def report(
         *["the shaded region is what lies between the figures"] * _guesses_shading(grounded),
         *["the variables are not negative"] * verdict.positive,
     )
-    choice = pick_choice([root[0].value for root in roots], choices)
+    choice = pick_choice([root[0].value for root in roots], choices, roots[0][0].unit)
     result = replace(result, assumptions=assumptions, choice=choice)
     if verdict.kind is Kind.AMBIGUOUS:
         options = " or ".join(", ".join(each.text for each in root) for root in roots)

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from diagram.training import detector, ranker, reader
-from geometry.literals import parse_literal
+from geometry.literals import from_forms
+from geometry.solver import solve_forms
 from mathsets import geometry3k, pgdp5k
-from mwp_core.errors import InputError
 from mwp_core.results import with_progress
 from mwp_core.training import Schedule
 
@@ -20,18 +22,21 @@ def retrain(network: str, data: Path, out: Path, steps: int | None = None, seed:
         diagrams = pgdp5k.load(data / "PGDP5K", "train")
         detector.train([detector.annotate(d.image, d.outlines) for d in diagrams], schedule, out)
     else:
-        ranker.train(_attachments(data), schedule, out)
+        ranker.train(_attachments(data, seed), schedule, out)
 
 
-def _attachments(data: Path) -> list[ranker.Example]:
-    corrected = pgdp5k.corrected_forms(data / "PGDP5K")
+def _attachments(data: Path, seed: int) -> list[ranker.Example]:
     found: list[ranker.Example] = []
     problems = geometry3k.load(data / "geometry3k", "train")
     for problem in with_progress(problems, len(problems)):
-        forms, points = corrected.get(problem.id, ([], {}))
-        try:
-            known = ranker.givens(map(parse_literal, forms), points)
-        except InputError:  # a form that cannot be read: the picture teaches nothing
-            continue
-        found += ranker.examples(problem.image, known)
+        forms = problem.text_forms + problem.diagram_forms
+        result = solve_forms(forms, problem.points, problem.lines)
+        # Forms that give the right answer are the ones whose attachments can be trusted.
+        if problem.mark(result.value, None).right and len(problem.points) > 2:
+            known = from_forms(problem.diagram_forms, problem.points)
+            givens = ranker.givens(known.literals, known.drawing.points)
+            found += ranker.examples(problem.image, givens, list(known.drawing.points.values()))
+    rng = np.random.default_rng(seed)
+    for _ in with_progress(range(ranker.SKETCHES), ranker.SKETCHES):
+        found += ranker.sketched_examples(rng)
     return found

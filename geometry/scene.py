@@ -201,7 +201,7 @@ class Scene:
 
     def circle(self, term: Expr) -> Circle:
         term = core(term)
-        if term.op != "Circle":
+        if term.op not in ("Circle", "Semicircle"):
             raise InputError(f"{words(term)} is not a circle")
         named = () if is_wildcard(term) else term.args
         alike = [c for c in self.circles if c.term.args[: len(named)] == named]
@@ -211,6 +211,11 @@ class Scene:
 
     def arc(self, term: Expr) -> tuple[Circle, str, str]:
         """An arc's circle and its ends, with the angle rising."""
+        if is_wildcard(term):
+            drawn = [(circle, *ends) for circle in self.circles for ends in circle.arcs]
+            if len(drawn) != 1:
+                raise NotShownError("the figure does not show just one arc; name it by its ends")
+            return drawn[0]
         names = self.points(core(term), 2, 3)
         centred = [c for c in self.circles if len(names) == 3 and c.centre == names[1]]
         if centred and not any(set(names) <= set(c.points) for c in self.circles):

@@ -45,7 +45,7 @@ def solve(
         if question or not forms:
             asked = asked.joined(parse_question(question, *readings.vocabulary(figure)))
         chosen = choose(figure, asked)
-        return report(chosen.finding, asked.format, choices, chosen.unread)
+        return report(chosen.finding, asked.format, choices, chosen.notes)
 
     return _timed(work)
 

@@ -8,7 +8,7 @@ from itertools import count, pairwise
 from diagram import plane
 from diagram.figure import Box, Figure, Reading, Target
 from geometry.problem import Drawing, DrawnCircle
-from geometry.vocabulary import ANY, SIDES, equals, length, line
+from geometry.vocabulary import ANY, SIDES, equals, length, letters, line
 from mwp_core.expression import Expr, call, number, symbol
 
 LOOKS_EQUAL = 12.0  # degrees between two angles whose arcs can mean that they are equal
@@ -34,7 +34,7 @@ def transcribe(
     writer = _Writer(figure, readings, centre)
     skeleton, names = figure.skeleton, writer.names
     literals = [
-        call("PointLiesOnLine", names[point], line(names[a], names[b]))
+        call("PointLiesOnLine", names[point], line(*sorted((names[a], names[b]))))
         for a, *inner, b in skeleton.lines
         for point in inner
     ]
@@ -49,9 +49,10 @@ def transcribe(
     facts, hints = writer.marks(marked, {reading.target for reading in readings})
     used = {point for row in skeleton.lines for point in row} | writer.lettered
     used |= {point for circle in skeleton.circles for point in (circle.centre, *circle.points)}
+    spans = [(names[row[0]], names[row[-1]]) for row in skeleton.lines]
     drawing = Drawing(
         {names[index]: skeleton.points[index] for index in sorted(used)},
-        tuple((names[row[0]], names[row[-1]]) for row in skeleton.lines),
+        tuple(sorted((min(ends), max(ends)) for ends in spans)),
         circles,
         figure.shading,
     )
@@ -73,7 +74,10 @@ class _Writer:
             given.setdefault(centres[0], centre)
         spare = (f"P{n}" for n in count(1) if f"P{n}" not in given.values())
         self.lettered = set(given)
-        self.names = [given.get(i) or next(spare) for i in range(len(self.skeleton.points))]
+        at = self.skeleton.points
+        for index in sorted(range(len(at)), key=lambda i: at[i].imag + at[i].real / 4):
+            given[index] = given.get(index) or next(spare)
+        self.names = [given[index] for index in range(len(at))]
         self.circles = [
             call("Circle", self.names[at], *[f"radius_{index + 1}"] * (centres.count(at) > 1))
             for index, at in enumerate(centres)
@@ -93,13 +97,15 @@ class _Writer:
         return line(*(self.names[p] for p in ((known[0], known[-1]) if known[1:] else (a, b))))
 
     def size(self, target: Target, role: str = "degree") -> Expr:
+        if target.kind == "diameter":
+            return call("DiameterOf", self.circles[target.circle or 0])
         if target.kind == "segment":
-            return length(*(self.names[point] for point in target.points))
+            return length(*sorted(self.names[point] for point in target.points))
         a, vertex, b = target.points
         side = SIDES[self.skeleton.sweep(a, vertex, b) > 180]
         if target.kind == "angle":
-            ends = self._towards(vertex, a), self.names[vertex], self._towards(vertex, b)
-            return call("MeasureOf", call(side, call("Angle", *ends)))
+            first, last = sorted(self._towards(vertex, end) for end in (a, b))
+            return call("MeasureOf", call(side, call("Angle", first, self.names[vertex], last)))
         arc = call("Arc", self.names[a], self.names[b])
         head = "LengthOf" if role == "length" else "MeasureOf"
         return call(head, call(side, arc) if side == "Major" else arc)
@@ -133,10 +139,7 @@ class _Writer:
 
     def _shape(self, box: Box) -> Expr:
         """The whole figure or, of two that stand apart, the one that the label is with."""
-        groups: list[set[int]] = []
-        for row in self.skeleton.lines:
-            joined = [group for group in groups if group & set(row)]
-            groups = [group for group in groups if group not in joined] + [set(row).union(*joined)]
+        groups = plane.connected(self.skeleton.lines)
         middles = [sum(self.skeleton.points[p] for p in g) / len(g) for g in groups if len(g) > 2]
         if len(middles) != 2:
             return call("Shape", ANY)
@@ -152,8 +155,10 @@ class _Writer:
         for mark, target in zip(self.figure.marks, targets, strict=True):
             if target and mark.kind == "right":
                 vertex, ends = target.points[1], target.points[::2]
-                sides = (line(self.names[vertex], self._towards(vertex, end)) for end in ends)
-                facts.append(call("Perpendicular", *sides))
+                sides = (
+                    line(*sorted((self.names[vertex], self._towards(vertex, end)))) for end in ends
+                )
+                facts.append(call("Perpendicular", *sorted(sides, key=letters)))
             elif target:
                 groups[mark.kind, mark.count, target.kind][target] = None
         for (kind, strokes, _), group in groups.items():

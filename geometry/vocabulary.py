@@ -10,13 +10,28 @@ POLYGONS: dict[str, int | None] = {
     "Square": 4, "Trapezoid": 4, "Kite": 4, "Pentagon": 5, "Hexagon": 6, "Heptagon": 7,
     "Octagon": 8, "Nonagon": 9, "Decagon": 10, "Polygon": None, "Shape": None,
 }  # fmt: skip
-QUALITIES = ("Regular", "Equilateral", "Equiangular", "Isosceles", "Right")
+QUALITIES = ("Regular", "Equilateral", "Equiangular", "Isosceles", "Right", "Cyclic")
 COLOURS = ("Shaded", "Unshaded", "Blue", "Green", "Red", "Yellow", "Purple", "Grey")
-FIGURES = (*POLYGONS, "Point", "Line", "Angle", "Arc", "Circle", "Sector", "CircularSegment")
+FIGURES: tuple[str, ...] = (
+    *POLYGONS,
+    "Point",
+    "Line",
+    "Angle",
+    "Arc",
+    "Circle",
+    "Semicircle",
+    "Sector",
+)
+FIGURES += ("CircularSegment",)
 SIDES = ("Minor", "Major")  # which of two arcs, angles or sectors is meant
 METRES = {
     "mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "km": 1000.0,
     "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344,
+}  # fmt: skip
+UNITS = {
+    "mm": "mm", "millimeter": "mm", "cm": "cm", "centimeter": "cm", "dm": "dm", "meter": "m",
+    "km": "km", "kilometer": "km", "inch": "in", "inches": "in", "ft": "ft", "foot": "ft",
+    "feet": "ft", "yd": "yd", "yard": "yd", "mi": "mi", "mile": "mi", "unit": "",
 }  # fmt: skip
 ANY = "$"  # "the one in the figure"
 
@@ -46,7 +61,7 @@ def points_in(literals: Iterable[Expr]) -> list[str]:
     found: dict[str, None] = {}
     for literal in literals:
         for node in literal.walk():
-            if node.op in FIGURES or node.op.startswith("PointLies"):
+            if node.op in FIGURES or node.op.startswith(("PointLies", "Collinear")):
                 names = node.args[:1] if node.op == "Circle" else node.args
                 found.update({arg.name: None for arg in names if is_point(arg)})
     return list(found)

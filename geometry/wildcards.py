@@ -60,7 +60,7 @@ def _fill(scene: Scene, term: Expr, above: tuple[str, ...], near: set[str]) -> E
     if term.op == "Shape" and term.args[0].name != ANY:
         return _numbered(scene, term)
     if term.op not in POLYGONS or (
-        term.op == "Shape" and above[-1:] != ("HeightOf",) and above[-1:] != ("BaseOf",)
+        term.op == "Shape" and not {"HeightOf", "BaseOf"} & {*above[-1:]}
     ):
         return term  # a region, measured by its outline
     qualities = [op for op in above if op in QUALITIES]

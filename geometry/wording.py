@@ -18,7 +18,8 @@ _TEMPLATES = {
     "Supplementary": "{0} and {1} are supplementary", "Secant": "{0} is a secant of {1}",
     "AreEquidistant": "{0} and {1} are equally far from {2}", "SinOf": "sin {0}",
     "CosOf": "cos {0}", "TanOf": "tan {0}", "CotOf": "cot {0}",
-    "ScaleFactorOf": "the scale factor of {0} to {1}",
+    "ScaleFactorOf": "the scale factor {0} : {1}", "HeightOf": "the height of {0} to {1}",
+    "DistanceOf": "the distance from {0} to {1}",
 }  # fmt: skip
 _JOINS = {"Add": " + ", "SumOf": " + ", "Sub": " - ", "Mul": "·", "Div": "/", "RatioOf": " : "}
 
@@ -81,7 +82,9 @@ def is_angular(term: Expr) -> bool:
     """Whether a quantity is measured in degrees."""
     if term.op in ("MeasureOf", "+", "-", "Add", "SumOf", "Sub", "HalfOf"):
         return any(map(is_angular, term.args))
-    return core(term).op in ("Angle", "Arc") or term.op.endswith("AngleOf")
+    return core(term).op in ("Angle", "Arc") or term.op.endswith(
+        ("AngleOf", "AngleSumOf", "plementOf")
+    )
 
 
 def _name(name: str) -> str:

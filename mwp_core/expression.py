@@ -8,6 +8,13 @@ from fractions import Fraction
 
 from mwp_core.errors import InputError
 
+
+def _tangent(degrees: float) -> float:
+    if abs(degrees % 180 - 90) < 1e-6:
+        raise ValueError("the tangent of a right angle")
+    return math.tan(math.radians(degrees))
+
+
 # Each arithmetic operation with its number of operands. Angles are in degrees.
 OPERATIONS: dict[str, tuple[int, Callable[..., float]]] = {
     "+": (2, operator.add),
@@ -19,7 +26,7 @@ OPERATIONS: dict[str, tuple[int, Callable[..., float]]] = {
     "sqrt": (1, math.sqrt),
     "sin": (1, lambda x: math.sin(math.radians(x))),
     "cos": (1, lambda x: math.cos(math.radians(x))),
-    "tan": (1, lambda x: math.tan(math.radians(x))),
+    "tan": (1, _tangent),
     "pi": (0, lambda: math.pi),
 }
 

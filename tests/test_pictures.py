@@ -72,12 +72,25 @@ def labelled_arcs():
     return c.arc("BAC").arc("ABC").text("50°", 120, 314).text("x°", 410, 314).text("74°", 273, 125)
 
 
+def bare_letter():
+    c = Canvas(A=(50, 340), B=(470, 340), C=(299, 44)).lines("ABCA").names("ABC")
+    return c.arc("ACB").text("x", 294, 100).text("50°", 112, 318).text("60°", 418, 318)
+
+
+def sector():
+    c = Canvas(O=(110, 350), A=(410, 350), B=(162.1, 54.6)).circle("O", 300, turn=(280, 360))
+    return c.lines("AOB").names("OAB").text("80°", 165, 315).text("9", 260, 374)
+
+
 @pytest.mark.parametrize(
     ("draw", "question", "expected"),
     [
         (triangle, "Find x.", 6 * 3**0.5),
         (triangle, "Find the area of the triangle to the nearest tenth.", 31.2),
         (triangle, "M is the midpoint of AB. Find CM.", 6),
+        (triangle, "AC is extended to D. Find angle BCD + angle A.", 120),
+        (bare_letter, "AB = 10. Find x.", 70),
+        (sector, "Find the area of the sector.", 18 * math.pi),
         (isosceles, "Find m∠B.", 70),
         (transversal, "Find x.", 27),
         (inscribed, "Find angle acb", 60),
@@ -108,6 +121,15 @@ def test_several_goals_and_choices(example):
     assert [answer.exact for answer in result.answers] == ["6√3", "6"]
     assert result.choice == "C"
     assert solve(example, "Find x.", ["1", "2", "3", "4"]).choice is None
+
+
+def test_choices_are_compared_in_one_unit(example):
+    assert solve(example, "Find BC in cm.", ["6 mm", "6 m", "60 mm"]).choice == "C"
+
+
+def test_a_stated_value_of_pi():
+    question = "Find the circumference of the circle. Use 3.14 for π."
+    assert solve_forms(["Circle(O, 5)"], question=question).value == approx(31.4)
 
 
 def transparent(image):

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,6 +54,11 @@ def test_one_question_however_it_is_typed(text):
         ("In ⊙O, AB and CD are diameters. Find x", ["⊙O", "AB is a diameter of ⊙O", "CD is a diameter of ⊙O", "find x"]),
         ("D and E are the midpoints of AB and AC. Find DE.", ["D is the midpoint of AB", "E is the midpoint of AC", "find DE"]),
         ("PT is tangent to circle O at T. Find x", ["⊙O", "PT is tangent to ⊙O", "PT and ⊙O meet at T", "find x"]),
+        ("Find the height to AB.", ["find the height of the figure to AB"]),
+        ("Find the altitude from C to AB.", ["find the distance from C to AB"]),
+        ("(a) How far is P from AB? (b) x = ? [3 marks]", ["find the distance from P to AB", "find x"]),
+        ("ACD is a straight line. Find reflex angle AOB.", ["A, C, D are on one line", "find reflex ∠AOB"]),
+        ("Find arc AB in cm.", ["find the length of arc AB"]),
         ("Find x so that l ∥ m", ["find x", "l ∥ m"]),
     ],
 )  # fmt: skip
@@ -71,6 +78,11 @@ def test_phrases_compose(text, expected):
         ),
         ("Find the area of the circle in terms of π.", Format(exact=True)),
         (r"Find x. Leave your answer in terms of $\pi$.", Format(exact=True)),
+        ("Find AB to the nearest inch.", Format(0, 0, "in")),
+        (
+            "Find x, correct to 3 significant figures. Take π = 22/7.",
+            Format(significant=3, pi=Fraction(22, 7)),
+        ),
         ("Find the area of the figure in square feet.", Format(unit="ft")),
     ],
 )
@@ -86,6 +98,7 @@ def test_the_format_of_the_answer(text, expected):
         ("A ladder is 5 m long. Find x.", "ladder"),
         ("AB is not 5. Find x.", "not"),
         ("Find x. 17.", "17"),
+        ("Find the area to AB.", "area to AB"),
         ("If AB > 5, find x", ">"),
         ("Find x. " * 400, "limit"),
         ("Find " + "(" * 50 + "x" + ")" * 50, "nested"),

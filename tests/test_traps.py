@@ -40,6 +40,14 @@ def test_a_double_root_of_a_label_is_determined():
     assert (result.status, result.value) == ("solved", approx(3))
 
 
+def test_a_variable_can_be_zero():
+    assert equal_segments("2x+6", "6-x").value == 0
+
+
+def test_an_undefined_value_is_no_answer():
+    assert solved([square("ABC"), "Find(TanOf(Angle(B)))"], SIDES, **RIGHT).value is None
+
+
 def test_a_double_root_of_a_figure_is_determined():
     result = solved(
         [*given(BAC=30, AC=10, BC=5), find("ABC")], SIDES, A=(0, 0), B=(99, 0), C=(87, 50)
@@ -105,6 +113,16 @@ def test_sides_that_make_no_triangle(points, goal):
     result = solved(forms, SIDES, **points)
     assert (result.status, result.value) == ("contradictory", None)
     assert set(result.conflict) == {"AB = 3", "BC = 4", "CA = 9"}
+
+
+def test_an_altitude_with_no_drawing_may_fall_outside():
+    forms = ["IsAltitudeOf(Line(A, D), Triangle(A, B, C))", *given(AB=15, AC=13, AD=12), find("BC")]
+    assert solved(forms).candidates == approx((4, 14))
+
+
+def test_a_drawing_obtuse_at_the_wrong_corner():
+    forms = [*given(BC=17.31, CA=8.92, CAB=24.8), find("AB")]
+    assert solved(forms, SIDES, A=(0, 0), B=(100, 0), C=(130, 30)).value == approx(24.998, abs=1e-3)
 
 
 def test_a_flat_triangle_is_refused():

@@ -66,7 +66,9 @@ def _problem(folder: Path) -> Problem:
         choices=tuple(data["choices"]),
         answer=data["answer"],
         reference=reference,
-        text_forms=tuple(forms.get("dissolved_text_logic_form") or ()),
+        text_forms=tuple(
+            forms.get("dissolved_text_logic_form") or forms.get("text_logic_form") or ()
+        ),
         diagram_forms=tuple(forms.get("diagram_logic_form") or ()),
         points=forms.get("point_positions") or {},
         lines=tuple(forms.get("line_instances") or ()),

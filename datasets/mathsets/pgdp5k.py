@@ -13,12 +13,6 @@ class Diagram:
     outlines: tuple[tuple[str, tuple[float, ...]], ...]
 
 
-def corrected_forms(root: Path) -> dict[str, tuple[list[str], dict[str, list[float]]]]:
-    """For each Geometry3K problem, its corrected diagram forms and its points' true positions."""
-    problems = json.loads((root / "extra" / "IMP-Geometry3K_logic_forms.json").read_bytes())
-    return {key: (p["diagram_logic_forms"], p["point_positions"]) for key, p in problems.items()}
-
-
 def load(root: Path, split: str) -> list[Diagram]:
     """Read one split. Pictures that are stored in Geometry3K are looked for beside `root`."""
     labels = root / "extra" / "yolo_seg_labels"

@@ -13,17 +13,19 @@ from torch.nn import functional
 
 from diagram import networks, plane
 from diagram.networks import CHANNELS, KINDS, ROLES, STRIDE
+from diagram.training.annotations import Annotated, Symbol, Vector
 from diagram.training.damage import damage
 from diagram.training.layers import convolution
 from diagram.training.lettering import Rng, pick
-from diagram.training.sketches import Annotated, Symbol, Vector, sketch, with_leaders
+from diagram.training.pen import with_leaders
+from diagram.training.sketches import sketch
 from mwp_core import training
 
 STEPS = 26_000
 BATCH = 10
 CROP = 224  # pixels
 CELLS = CROP // STRIDE
-SKETCH_SHARE = 0.25
+SKETCH_SHARE = 0.3
 MIRROR_SHARE = 0.3  # mirrored lettering teaches no roles, but mirrored marks are as good as new
 LEADER_SHARE = 0.25  # of textbook pictures that get arrows drawn in, since real ones are rare
 ARROW_WEIGHT = 2.0  # of an arrowhead's peak in the loss

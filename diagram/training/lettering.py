@@ -71,10 +71,13 @@ def invent(rng: Rng, role: str) -> str:
     if role == "degree":
         if roll < 0.5:
             return _number(rng) + "°"
-        return _term(rng) + "°" if roll < 0.7 else f"({_sum(rng)})°"
+        if roll < 0.53:
+            return f"[{_variable(rng)}°|{rng.integers(2, 10)}]"
+        return _term(rng) + "°" if roll < 0.72 else f"({_sum(rng)})°"
     text = _number(rng) if roll < 0.45 else _term(rng) if roll < 0.7 else _sum(rng)
-    if rng.random() < 0.03:
-        text = f"{_variable(rng)} = {_number(rng)}"
+    if rng.random() < 0.05:
+        ends = "".join(pick(rng, string.ascii_uppercase) for _ in range(2))
+        text = f"{pick(rng, (_variable(rng), ends))} = {text}"
     return text + " " + pick(rng, UNITS) if rng.random() < (0.4 if roll < 0.5 else 0.05) else text
 
 
@@ -103,9 +106,9 @@ def _number(rng: Rng) -> str:
 
 def _term(rng: Rng) -> str:
     roll, name = rng.random(), _variable(rng)
-    if roll < 0.04:
+    if roll < 0.06:
         return f"[{pick(rng, ('', '2', '3', '5'))}{name}|{rng.integers(2, 10)}]"
-    if roll < 0.08:
+    if roll < 0.14:
         return f"[{rng.integers(1, 10)}|{rng.integers(2, 10)}]{name}"
     factor = "" if roll < 0.5 else str(rng.integers(2, 20)) if roll < 0.93 else _number(rng)
     return factor + name + (pick(rng, "²²²³") if rng.random() < 0.06 else "")

@@ -16,7 +16,7 @@ from diagram.training.layers import convolution
 from diagram.training.lettering import Rng, pick
 from mwp_core import training
 
-STEPS = 16_000
+STEPS = 20_000
 BATCH = 40
 ROLE_MIX = ("point",) * 4 + ("length",) * 9 + ("degree",) * 5 + ("angle", "line", "area", "other")
 WIDTH = 160
@@ -67,6 +67,10 @@ def _crop(rng: Rng, label: str) -> NDArray[np.float32]:
         start, end = (1.5 * ends - 0.5 * ends[::-1]).astype(int).tolist()
         shade = int(rng.integers(130, 256))
         cv2.line(page, start, end, shade, int(rng.integers(1, 5)), cv2.LINE_AA)
+    if rng.random() < 0.1:  # a dashed line close beside it
+        x = pick(rng, (left // 3, width - 1 - right // 3))
+        for y in range(int(rng.integers(-12, 0)), height, 20):
+            cv2.line(page, (x, y), (x, y + 11), int(rng.integers(80, 256)), 3)
     scale = rng.uniform(0.27, 0.9)
     size = (max(round(width * scale * rng.uniform(0.8, 1.15)), 3), max(round(height * scale), 4))
     cover = (cv2.resize(page, size, interpolation=cv2.INTER_AREA) / 255) ** rng.uniform(0.6, 1.4)

@@ -23,6 +23,8 @@ VANISHED = 1e-6  # of the longest edge: an edge this short has collapsed
 PATIENCE = 5  # steps without a gain of PROGRESS, after which the fit has stalled
 PROGRESS = 0.93
 RIDGE = 1e-13  # keeps the equations regular along shifts of the whole figure
+SMALL_VARIABLE = 1e-3  # a variable counts as at least this large, so that it can be zero
+CENTRING_STEPS = 6
 EASY = 1e-3  # the scale and the variables cost this little to change
 
 
@@ -49,7 +51,7 @@ class Descent:
         cut = self.system.scale_column
         closing = self.guards @ sample.slopes[:, :cut] / (self.guards @ sample.values)[:, None]
         metric = sample.strain.T @ sample.strain + closing.T @ closing
-        metric.flat[:: cut + 1] += EASY
+        metric.flat[:: cut + 1] += EASY + RIDGE * metric.diagonal()
         return metric, closing
 
     def _cut_short(self, step: Array, sample: Sample, closing: Array) -> Array:
@@ -85,6 +87,7 @@ class Descent:
             # A residual is relative to the size of its terms; an angle counts as one radian.
             magnitudes = np.abs(sample.values)
             magnitudes[system.edges : 2 * system.edges] = 0.5 / RADIAN
+            magnitudes[2 * system.edges : system.one] += SMALL_VARIABLE
             weights = 1 / (sizes @ magnitudes + 1e-300)
             residuals = rows @ sample.values * weights
             cost, worst = residuals @ residuals, np.abs(residuals).max(initial=0)
@@ -118,7 +121,8 @@ class Descent:
             if self._collapsed(sample, slack=0.01):
                 break
         # The steps shrink at least as fast as the last two did: by half each time at a double root.
-        error = strides[-1] * min(strides[-1] / (strides[-2] or 1), 1)
+        shrinking = min(strides[-1] / (strides[-2] or 1), 1)
+        error = max(strides[-1] * shrinking, worst**0.5 if shrinking > 0.25 else 0)
         holds = bool(worst < CONSISTENT) and not self._collapsed(sample)
         return Fit(state, sample.values, float(worst), float(error), holds)
 
@@ -126,6 +130,17 @@ class Descent:
         lengths = sample.values[: self.system.edges]
         vanished = lengths.min(initial=np.inf) < slack * VANISHED * lengths.max(initial=0)
         return bool(vanished or (self.guards @ sample.values).min(initial=1) < slack * FLAT)
+
+    def centred(self, state: State) -> State:
+        """The figure opened out until its angles are as far from flat as they can be."""
+        for _ in range(CENTRING_STEPS):
+            if (sample := self.system.sample(state)) is None:
+                break
+            metric, closing = self._metric(sample)
+            step = np.zeros(self.system.scale_column + 1 + len(state.variables))
+            step[: len(metric)] = np.linalg.solve(metric, closing.sum(axis=0))
+            state = (self._take(state, self._cut_short(step, sample, closing)) or (state,))[0]
+        return state
 
     def shaken(self, state: State, size: float, rng: np.random.Generator) -> State:
         """A random figure near `state`, with each edge strained by about `size`."""

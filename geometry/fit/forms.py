@@ -43,6 +43,12 @@ def _power(base: float, exponent: float) -> tuple[float, ...]:
     return value, exponent * math.pow(base, exponent - 1), value * math.log(abs(base) or 1)
 
 
+def _quotient(top: float, bottom: float) -> tuple[float, ...]:
+    if abs(bottom) < 1e-12 * abs(top):
+        raise ZeroDivisionError
+    return top / bottom, 1 / bottom, -top / bottom / bottom
+
+
 def _wedge(first: float, second: float, angle: float) -> tuple[float, ...]:
     sine, cosine = math.sin(angle * RADIAN) / 2, math.cos(angle * RADIAN) / 2
     return first * second * sine, second * sine, first * sine, first * second * cosine * RADIAN
@@ -51,12 +57,12 @@ def _wedge(first: float, second: float, angle: float) -> tuple[float, ...]:
 # Each function's value, then its slope in each argument.
 SLOPES: dict[str, Callable[..., tuple[float, ...]]] = {
     "*": lambda a, b: (a * b, b, a),
-    "/": lambda a, b: (a / b, 1 / b, -a / b / b),
+    "/": _quotient,
     "^": _power,
     "sqrt": lambda a: (math.sqrt(a), 0.5 / math.sqrt(a)),
     "sin": lambda a: (math.sin(a * RADIAN), math.cos(a * RADIAN) * RADIAN),
     "cos": lambda a: (math.cos(a * RADIAN), -math.sin(a * RADIAN) * RADIAN),
-    "tan": lambda a: (math.tan(a * RADIAN), RADIAN / math.cos(a * RADIAN) ** 2),
+    "tan": lambda a: (OPERATIONS["tan"][1](a), RADIAN / math.cos(a * RADIAN) ** 2),
     "wedge": _wedge,
 }
 

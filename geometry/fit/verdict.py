@@ -15,6 +15,7 @@ from geometry.fit.system import Array, State, System
 NUDGE = 0.25  # strain of the shake that tests for freedom
 SAME_VALUE = 2e-5  # relative: a double root is found to about a tenth of this
 LEAST_SLACK = 1e-9  # relative: a goal that moves more than this in a well-posed fit is free
+NEAR_MISS = 0.01  # relative residual
 RESTARTS = 3  # searches for another root, where the first looks like the drawing
 MORE_RESTARTS = 12  # and where it does not
 CLEARLY_ACUTE = 3.0  # degrees from a right angle, beyond which the drawing says which side
@@ -163,7 +164,12 @@ class Judge:
 
     def verdict(self, facts: Sequence[int], fit: Fit | None = None, roots: bool = True) -> Verdict:
         """Judge the facts, from `fit` if they are known to hold there."""
-        fit = fit or self.fit(facts)
+        if fit is None:
+            fit = self.fit(facts)
+            # A near miss is a rounded given; a wide one may only be a drawing far from scale.
+            if not fit.holds and fit.residual > NEAR_MISS:
+                rows = self._select(facts)
+                fit = self.descent.fit(rows, self.descent.centred(next(self._starts(rows))))
         if not fit.holds:
             return Verdict(Kind.IMPOSSIBLE)
         verdict = self._verdict(facts, fit, roots)

@@ -5,7 +5,8 @@ from geometry.vocabulary import POLYGONS
 SHAPES = {name.lower(): name for name in POLYGONS} | {
     "trapezium": "Trapezoid", "figure": "Shape", "region": "Shape", "circle": "Circle",
     "sector": "Sector", "line": "Line", "segment": "Line", "ray": "Line", "point": "Point",
-    "vertex": "Point", "angle": "Angle", "arc": "Arc",
+    "vertex": "Point", "angle": "Angle", "arc": "Arc", "semicircle": "Semicircle",
+    "ring": "Shape", "annulus": "Shape", "part": "Shape", "transversal": "Line",
 }  # fmt: skip
 # Nouns that take "of": each is a quantity (`AreaOf`), a role (`IsMedianOf`), or both.
 ROLES = {
@@ -17,13 +18,17 @@ ROLES = {
     "centroid": "Centroid", "incenter": "Incenter", "circumcenter": "Circumcenter",
     "orthocenter": "Orthocenter", "bisector": "Bisector", "length": "Length",
     "perpendicular_bisector": "PerpendicularBisector", "angle_bisector": "AngleBisector",
-    "central_angle": "CentralAngle", "interior_angle": "InteriorAngle",
+    "central_angle": "CentralAngle", "interior_angle": "InteriorAngle", "angle_sum": "AngleSum",
+    "exterior_angle": "ExteriorAngle", "base_angle": "BaseAngle", "vertex_angle": "VertexAngle",
+    "supplement": "Supplement", "complement": "Complement", "inradius": "Inradius",
+    "circumradius": "Circumradius",
     "measure": "Measure", "value": "Measure", "size": "Measure", "sine": "Sin", "cosine": "Cos",
 }  # fmt: skip
 ADJECTIVES = {
     "regular": "Regular", "equilateral": "Equilateral", "equiangular": "Equiangular",
     "isosceles": "Isosceles", "right": "Right", "minor": "Minor", "major": "Major",
-    "reflex": "Major", "shaded": "Shaded", "unshaded": "Unshaded", "white": "Unshaded",
+    "reflex": "Major", "cyclic": "Cyclic",
+    "shaded": "Shaded", "unshaded": "Unshaded", "white": "Unshaded",
     "blue": "Blue", "green": "Green", "red": "Red", "pink": "Red", "yellow": "Yellow",
     "orange": "Yellow", "purple": "Purple", "gray": "Grey", "grey": "Grey",
 }  # fmt: skip
@@ -32,16 +37,14 @@ RELATIONS = {
     "similar": "Similar", "equal": "Equals", "tangent": "Tangent", "inscribed": "InscribedIn",
     "circumscribed": "CircumscribedTo", "complementary": "Complementary",
     "supplementary": "Supplementary", "collinear": "Collinear", "opposite": "Opposite",
-    "equidistant": "AreEquidistant", "bisect": "Bisects",
+    "equidistant": "AreEquidistant", "bisect": "Bisects", "extended": "Extended",
 }  # fmt: skip
 SIGNS = {"=": "Equals", "∥": "Parallel", "⊥": "Perpendicular", "≅": "Congruent", "∼": "Similar"}
-UNITS = {
-    "mm": "mm", "millimeter": "mm", "cm": "cm", "centimeter": "cm", "dm": "dm", "meter": "m",
-    "km": "km", "kilometer": "km", "inch": "in", "inches": "in", "ft": "ft", "foot": "ft",
-    "feet": "ft", "yd": "yd", "yard": "yd", "mi": "mi", "mile": "mi", "unit": "",
-}  # fmt: skip
 COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
-PLACES = {"whole": 0, "integer": 0, "degree": 0, "tenth": 1, "hundredth": 2, "thousandth": 3}
+PLACES = {
+    "whole": 0, "integer": 0, "degree": 0, "tenth": 1, "hundredth": 2, "thousandth": 3,
+    "ten": -1, "hundred": -2,
+}  # fmt: skip
 SYNONYMS = {
     "△": "triangle", "⊙": "circle", "▱": "parallelogram", "□": "square", ";": ",", "&": "and",
     "radii": "radiuses", "centre": "center", "incentre": "incenter", "vertices": "vertexs",
@@ -52,13 +55,14 @@ SYNONYMS = {
     "are": "is", "be": "is", "equals": "is", "has": "with", "have": "with", "having": "with",
     "whose": "with", "meet": "intersect", "cross": "intersect", "lie": "is", "lies": "is",
     "about": "to", "around": "to", "into": "in", "inside": "in", "use": "in", "using": "in",
-    "for": "in", "consider": "in", "touches": "tangent", "dark": "shaded", "colored": "shaded",
-    "coloured": "shaded",
+    "for": "in", "consider": "in", "dark": "shaded", "colored": "shaded",
+    "coloured": "shaded", "produced": "extended", "touch": "tangent", "enlargement": "similar",
 }  # fmt: skip
 # Words that change nothing: articles, and what a figure's name already says.
 IDLE = {
     "the", "an", "its", "each", "all", "any", "both", "that", "this", "these", "please", "also",
     "total", "composite", "entire", "whole", "variable", "long", "respectively", "shown", "drawn",
     "indicated", "missing", "unknown", "interior", "central", "degree", "deg", "°", "exact",
-    "below", "above", "here", "following", "now", "hence",
+    "compound", "straight", "shortest", "below", "above",
+    "here", "following", "now", "hence",
 }  # fmt: skip

@@ -31,7 +31,15 @@ Predicate = Callable[[Terms], None]
 _BY_COUNT = {1: "Point", 2: "Line", 3: "Triangle", 4: "Quadrilateral"}
 _OF_CIRCLES = ("Radius", "Diameter", "Chord", "Circumference", "Center", "Secant")
 _OF_ANYTHING = ("Area", "Perimeter", "Height", "Base", "Length", "Measure")
-_OF_TRIANGLES = ("Hypotenuse", "Centroid", "Incenter", "Circumcenter", "Orthocenter", "Altitude")
+_OF_TRIANGLES: tuple[str, ...] = (
+    "Hypotenuse",
+    "Centroid",
+    "Incenter",
+    "Circumcenter",
+    "Orthocenter",
+    "Altitude",
+)
+_OF_TRIANGLES += ("Inradius", "Circumradius", "VertexAngle")
 
 
 def _terms(phrase: Phrase) -> Terms:
@@ -96,7 +104,22 @@ class Meaning(Arithmetic):
         predicate(self._subject)
 
     def mention(self, phrase: Phrase | Token) -> None:
+        """A phrase with no verb must bring in a figure or state something, or it would be lost."""
         self._subject = _terms(self.name(phrase) if isinstance(phrase, Token) else phrase)
+        stated = {arg for literal in self.literals if literal.op != "Find" for arg in literal.args}
+        for term in self._subject:
+            if (
+                core(term).op not in (*POLYGONS, "Circle", "Semicircle", "Sector")
+                and term not in stated
+            ):
+                raise InputError(f"nothing is said about {words(term)}")
+
+    def setting(self, phrase: Phrase | Token) -> None:
+        terms = _terms(self.name(phrase) if isinstance(phrase, Token) else phrase)
+        if any(term.op != "Point" for term in terms):  # "In O" and "at vertex C" say nothing
+            subject = self._subject
+            self.mention(phrase)
+            self._subject = subject
 
     def _relate(self, head: str, left: Expr, right: Expr) -> None:
         if head == "Equals":
@@ -177,10 +200,8 @@ class Meaning(Arithmetic):
             if head == "AreEquidistant":
                 centre = (objects or at or [self._owner("Radius")])[0]
                 self.literals.append(call(head, *subjects, *centre.args[:1] or [centre]))
-            elif head == "Collinear":
-                self.literals.append(call(head, *subjects))
-            elif head == "Opposite":
-                names = dict.fromkeys(name for ray in subjects for name in letters(ray))
+            elif head in ("Collinear", "Opposite", "Extended"):
+                names = dict.fromkeys(name for term in (*subjects, *at) for name in letters(term))
                 self.literals.append(call("Collinear", *names))
             else:
                 pairs = _paired(subjects, objects) if objects else list(pairwise(subjects))
@@ -229,8 +250,8 @@ class Meaning(Arithmetic):
             self._mentioned.append(term)
         return term
 
-    def angle(self, label: Token) -> Expr:
-        return self._labelled("Angle", label)
+    def angle(self, *tokens: Token) -> Expr:
+        return self._qualified(self._labelled("Angle", tokens[-1]), tokens[:-1])
 
     def arc(self, *tokens: Token) -> Expr:
         return self._qualified(self.name(tokens[-1], "Arc"), tokens[:-1])
@@ -270,7 +291,7 @@ class Meaning(Arithmetic):
         return named.pop() if alone else call(head, ANY)
 
     def _introduce(self, figure: Expr) -> None:
-        if core(figure).op in (*POLYGONS, "Circle", "Sector"):
+        if core(figure).op in (*POLYGONS, "Circle", "Semicircle", "Sector"):
             self._mentioned.append(figure)
         if (
             figure.op in QUALITIES
@@ -282,7 +303,7 @@ class Meaning(Arithmetic):
     def _owner(self, role: str) -> Expr:
         """What "the radius" or "a median" belongs to, where the sentence does not say."""
         for figure in reversed(self._mentioned):
-            round_ = core(figure).op == "Circle"
+            round_ = core(figure).op in ("Circle", "Semicircle")
             if role == "Area" or round_ == (role in _OF_CIRCLES):
                 return figure
         if role in _OF_CIRCLES:
@@ -302,6 +323,10 @@ class Meaning(Arithmetic):
             and role not in ("Measure", "Sin", "Cos")
         ):
             return self.sized_role(word, owners[0])
+        if owners and len(owners) == 2 and owners[0] == owners[1]:  # "the areas of the triangles"
+            owners = self._the_two()
+        if role in ("Measure", "Length") and not owners:
+            raise InputError(f"it does not say what the {word} is of")
         if role in ("Measure", "Length") and owners:
             arcs = role == "Length"
             return [
@@ -310,7 +335,7 @@ class Meaning(Arithmetic):
             ]
         if role in _OF_CIRCLES:
             owners = owners and [call("Circle", *o.args) if o.op == "Point" else o for o in owners]
-        if role in ("Sin", "Cos"):
+        if role in ("Sin", "Cos", "Supplement", "Complement"):
             owners = owners and [_size(self._letter(owner)) for owner in owners]
         return [call(role + "Of", owner) for owner in owners or [self._owner(role)]]
 
@@ -330,6 +355,29 @@ class Meaning(Arithmetic):
         for term in terms:
             self._identify(term, role)
         return terms
+
+    def side(self, token: Token) -> Expr:
+        return self.name(token) if token.type == "NAME" else self.role(token)[0]
+
+    def height(self, word: Token, *rest: Terms | tuple[Token, ...] | Expr) -> Terms:
+        """ "the altitude to the hypotenuse", "the height of △ABC from A to BC"."""
+        *details, side = rest
+        assert isinstance(side, Expr)
+        if lexicon.ROLES[word] in ("Measure", "Length") and details:  # "… of the altitude to …"
+            [inner] = _terms(details[0]) if isinstance(details[0], list) else [side]
+            if inner.op in ("HeightOf", "AltitudeOf"):
+                return self.height(Token("ROLE", "height"), list(inner.args), *details[1:], side)
+        if lexicon.ROLES[word] not in ("Height", "Altitude") or side.op not in (
+            "Line",
+            "HypotenuseOf",
+        ):
+            raise InputError(f"“{word} to {words(side)}” is not understood")
+        owner = side.args[0] if side.op == "HypotenuseOf" else self._owner("Height")
+        for detail in details:
+            if isinstance(detail, tuple) and side.op == "Line":
+                return [call("DistanceOf", self.name(detail[0]), side)]
+            owner = detail[0] if isinstance(detail, list) else owner
+        return [call("HeightOf", owner, side)]
 
     def sized_role(self, word: Token, amount: Expr) -> Terms:
         [role] = self.role(word)
@@ -369,12 +417,19 @@ class Meaning(Arithmetic):
         return call("RatioOf", *map(_size, self.things(*phrases)))
 
     def total(self, things: Terms) -> Expr:
+        if len(set(things)) < 2:
+            raise InputError("name each thing that is to be added")
         return call("SumOf", *map(_size, things))
 
     def scale_factor(self, *phrases: Phrase) -> Expr:
+        return call("ScaleFactorOf", *(self.things(*phrases) or self._the_two()))
+
+    def _the_two(self) -> Terms:
+        """The two figures that were called similar, or else the two that look it."""
         similar = [fact.args for fact in self.literals if fact.op == "Similar"]
-        pair = self.things(*phrases) or (similar[-1] if similar else [call("Shape", ANY)] * 2)
-        return call("ScaleFactorOf", *pair)
+        if similar and not is_wildcard(similar[-1][0]):
+            return list(similar[-1])
+        return [call("Shape", ANY + "1"), call("Shape", ANY + "2")]
 
     def distance(self, start: Phrase, end: Phrase) -> Expr:
         return call("DistanceOf", _one(start), self._as_line(_one(end)))

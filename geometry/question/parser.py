@@ -13,7 +13,9 @@ from geometry.problem import Problem
 from geometry.question import directives
 from geometry.question.meaning import Meaning
 from geometry.question.tokens import Splitter
+from geometry.vocabulary import core
 from mwp_core.errors import InputError
+from mwp_core.expression import Expr, call
 from mwp_core.parsing import ARITHMETIC, excerpt, within_limits
 from mwp_core.typography import plain
 
@@ -46,7 +48,16 @@ def parse_question(
             raise InputError(f"in {excerpt(sentence)}: {error.orig_exc}") from None
     if not any(literal.op == "Find" for literal in meaning.literals):
         raise InputError("the question has no goal: say what to find, as in “Find x.”")
-    return Problem(tuple(map(within_limits, dict.fromkeys(meaning.literals))), format=wanted)
+    literals = [_as_length(literal) if wanted.unit else literal for literal in meaning.literals]
+    return Problem(tuple(map(within_limits, dict.fromkeys(literals))), format=wanted)
+
+
+def _as_length(literal: Expr) -> Expr:
+    """An arc that is asked for in centimetres is a length."""
+    goal = literal.args[0]
+    if literal.op == "Find" and goal.op == "MeasureOf" and core(goal.args[0]).op == "Arc":
+        return call("Find", call("LengthOf", *goal.args))
+    return literal
 
 
 @lru_cache(maxsize=1024)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from geometry.question import lexicon
+from geometry.vocabulary import UNITS
 from mwp_core.errors import InputError
 from mwp_core.parsing import excerpt
 
@@ -34,13 +35,15 @@ class Splitter:
         self, keywords: Collection[str], points: Collection[str], variables: Collection[str]
     ) -> None:
         self.keywords, self.points, self.variables = keywords, points, variables
-        self.known = {*keywords, *lexicon.SYNONYMS, *lexicon.IDLE, *lexicon.UNITS, *lexicon.COUNTS}
+        self.known = {*keywords, *lexicon.SYNONYMS, *lexicon.IDLE, *UNITS, *lexicon.COUNTS}
         self.known.update(word for _, words in _CLASSES for word in words)
 
     def sentences(self, text: str) -> Iterator[tuple[str, list[Word]]]:
         """Each sentence that says anything, with its words."""
         text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-        if not re.search("[a-z]{2}", text.replace("find", "")):
+        if re.search(r"\b(FIND|ANGLE|TRIANGLE|CIRCLE|VALUE)\b", text) or not re.search(
+            "[a-z]{2}", text
+        ):
             text = re.sub(r"\b[A-Z]{2,}\b", self._unshout, text)
         text = re.sub(r"(?<![A-Za-z])([A-Z]'*) (?=[A-Z](?![A-Za-z]))", r"\1", text)
         text = re.sub(r"([∠⌢△⊙▱]|\b(?:arc|angle)\b)\s*\(\s*(\w+)\s*\)", r"\1 \2", text)
@@ -72,8 +75,6 @@ class Splitter:
             return [("NAME", piece)]
         if re.fullmatch("[a-zα-ορ-ω]", piece):
             return [("LETTER", piece)]
-        if piece == "to_hypotenuse":
-            return [("", "of"), ("ADJECTIVE", "right"), ("SHAPE", "triangle")]
         word = piece.lower()
         for stem in (word, word.removesuffix("s"), word.removesuffix("es")):
             if stem in self.known:
@@ -85,15 +86,15 @@ class Splitter:
         near = difflib.get_close_matches(word, sorted(self.known), 1, TYPO_LIKENESS)
         if near and abs(len(near[0]) - len(word)) < 2 and near[0][0] == word[0]:
             return self._known(near[0], plural=False)
-        raise InputError(f"{excerpt(piece)} in the question is not understood")
+        raise InputError(f"the question's wording is not understood at {excerpt(piece)}")
 
     def _known(self, word: str, plural: bool) -> list[Word]:
         if word in lexicon.SYNONYMS:
             return self._classify(lexicon.SYNONYMS[word])
         if word in lexicon.IDLE:
             return [("IDLE", word)]
-        if word in lexicon.UNITS:
-            return [("UNIT", lexicon.UNITS[word])]
+        if word in UNITS:
+            return [("UNIT", UNITS[word])]
         if word in lexicon.COUNTS:
             return [("NUMBER", str(lexicon.COUNTS[word]))]
         kind = next((kind for kind, words in _CLASSES if word in words), "")
