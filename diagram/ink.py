@@ -16,13 +16,8 @@ Mask = NDArray[np.float32]
 PADDING = 8  # pixels of paper round the detector's input
 LONGEST_INPUT = 768  # pixels
 FAINTEST = 0.2  # the least peak that is reported as a symbol
-import os
-
-LETTER_RANGE = (
-    float(os.environ.get("LO", 13)),
-    float(os.environ.get("HI", 27)),
-)  # pixels: text boxes outside this are better seen at another scale
-BEST_LETTER = float(os.environ.get("BE", 19))
+LETTER_RANGE = (13, 27)  # pixels: text boxes outside this are better seen at another scale
+BEST_LETTER = 19  # pixels
 OUTSHONE = 0.85  # of a rival symbol's score
 SAME_SYMBOL = 0.55  # overlap over the smaller box
 
@@ -75,7 +70,7 @@ class Ink:
 def sort_ink(rgb: NDArray[np.uint8]) -> Ink:
     """Look once, and again at another scale if the lettering is too small or too large."""
     longest = LONGEST_INPUT / max(rgb.shape)
-    scale = min(float(os.environ.get("WS", 288)) / (rgb.shape[0] * rgb.shape[1]) ** 0.5, longest)
+    scale = min(networks.WORKING_SIZE / (rgb.shape[0] * rgb.shape[1]) ** 0.5, longest)
     ink = _look(rgb, scale)
     if LETTER_RANGE[0] < ink.letter * scale < LETTER_RANGE[1]:
         return ink

@@ -158,7 +158,7 @@ def score_command(
 @click.argument("network", type=click.Choice(["detector", "reader", "ranker"]))
 @click.option("--data", type=PATH, default=Path(), help="The folder with PGDP5K/ and geometry3k/.")
 @click.option("--out", type=PATH, required=True, help="The ONNX file to write.")
-@click.option("--steps", type=click.IntRange(1), help="By default, as many as the shipped one had.")
+@click.option("--steps", type=click.IntRange(1), help="By default, a full run.")
 @SEED
 def train(network: str, data: Path, out: Path, steps: int | None, seed: int) -> None:
     """Train one of the shipped networks again."""

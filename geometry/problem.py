@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from diagram.shading import Shading
 
 MAX_POINTS = 100
-MAX_LITERALS = 3000
+MAX_LITERALS = 1000
 
 Segment = tuple[str, str]
 

@@ -11,11 +11,14 @@ from geometry.literals import from_forms
 from geometry.reasoning import examine, rescue
 from geometry.reporting import report
 from geometry.result import Result
+from mwp_core import deadline
 from mwp_core.errors import InputError
 from mwp_core.typography import check_size
 
 if TYPE_CHECKING:
     from geometry.parsed import Parsed
+
+PATIENCE = 20  # seconds: hundreds of conflicting facts can take longer to sort out
 
 
 def solve(
@@ -86,7 +89,10 @@ def parse(image: str | PathLike[str]) -> "Parsed":
 def _timed(work: Callable[[], Result]) -> Result:
     start = time.perf_counter()
     try:
-        result = work()
+        with deadline.within(PATIENCE):
+            result = work()
+    except TimeoutError:
+        result = Result("error", message=f"the facts were not settled in {PATIENCE} seconds")
     except InputError as error:
         result = Result("error", message=str(error))
     return replace(result, seconds=round(time.perf_counter() - start, 5))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from diagram import plane
 from geometry import regions
@@ -12,7 +12,7 @@ from geometry.vocabulary import ANY, POLYGONS, QUALITIES, core, is_wildcard, let
 from mwp_core.expression import Expr, call
 
 MAX_SIDES = 12
-MAX_PATHS = 20_000  # the search for polygons stops here, so that a dense figure cannot stall it
+MAX_PATHS = 20_000  # of one length: a figure with more is too dense to search for polygons
 LOOKS_PARALLEL = 7.0  # degrees
 LOOKS_EQUAL = 1.12  # ratio of two lengths
 LOOKS_SIMILAR = 0.2  # mean difference, in radians of angle plus log-ratio of side
@@ -93,7 +93,8 @@ def _the_polygon(
     if len(rings) > 1 and scene.drawing.shading:
         filled = regions.area_of(scene, colour)
         rings = [ring for ring in rings if _covers(scene, ring, filled)] or rings
-    outermost = [ring for ring in rings if not any(_within(scene, ring, big) for big in rings)]
+    whole = (ring for ring in rings if not any(_within(scene, ring, big) for big in rings))
+    outermost = list(islice(whole, 2))
     if len(outermost) != 1:
         count = "more than one" if outermost else "no"
         raise NotShownError(f"the figure shows {count} {kind.lower()}; name it by its vertices")
@@ -172,7 +173,9 @@ def _rings(scene: Scene, sides: int | None) -> list[Ring]:
     rings, paths = [], [(name,) for name in sorted(joined)]
     level: list[Ring] = list(paths)
     for count in range(2, (sides or MAX_SIDES) + 1):
-        level = [longer for path in level[:MAX_PATHS] for longer in extend(path)]
+        level = list(islice((longer for path in level for longer in extend(path)), MAX_PATHS + 1))
+        if len(level) > MAX_PATHS:
+            raise NotShownError("the figure holds too many polygons; name one by its vertices")
         if sides is None and len(level) > MAX_PATHS // 10:  # only convex paths from here on
             level = [path for path in level if _turns_one_way(scene, path)]
         for path in level if count > 2 and sides in (None, count) else ():

@@ -16,7 +16,7 @@ from diagram.training.layers import convolution
 from diagram.training.lettering import Rng, pick
 from mwp_core import training
 
-STEPS = 20_000
+STEPS = 16_000
 BATCH = 40
 ROLE_MIX = ("point",) * 4 + ("length",) * 9 + ("degree",) * 5 + ("angle", "line", "area", "other")
 WIDTH = 160

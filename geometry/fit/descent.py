@@ -11,6 +11,7 @@ import numpy as np
 
 from geometry.fit.forms import RADIAN
 from geometry.fit.system import Array, Sample, State, System
+from mwp_core import deadline
 
 MAX_STEPS = 80
 SETTLED = 1e-14  # relative residual at which nothing more can be gained
@@ -84,6 +85,7 @@ class Descent:
         best, idle, caution, worst = np.inf, 0, 0.1, np.inf
         strides = [1.0, 0.0]
         for _ in range(MAX_STEPS):
+            deadline.check()
             # A residual is relative to the size of its terms; an angle counts as one radian.
             magnitudes = np.abs(sample.values)
             magnitudes[system.edges : 2 * system.edges] = 0.5 / RADIAN
