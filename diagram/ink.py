@@ -125,7 +125,7 @@ def _sigmoid(scores: Mask) -> Mask:
 
 
 def _outshone(symbol: Symbol, other: Symbol) -> bool:
-    """Whether a surer symbol of another kind is the same ink: an arrowhead can pass for a letter."""
+    """Whether a surer symbol of another kind is the same ink, as an arrowhead may be."""
     if symbol.kind == other.kind or symbol.score > OUTSHONE * other.score or symbol.kind == "point":
         return False
     apart = abs(symbol.box.low - other.box.low) + abs(symbol.box.high - other.box.high)

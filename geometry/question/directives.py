@@ -39,7 +39,8 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"\b(?:in|from|refer to|use|using) (?:the|this) {_PICTURE}\b(?! (?-i:[A-Z]{{3}}))", ""),
     (rf"\b{_WHERE}\b|\bfor the given information\b|\bto solve the problem\b", ""),
     (r"\b(?:use|using|according to) (?:an? |the )?(?:[a-z']+ ){0,3}"
-     r"(?:theorem|rule|trigonometry|pythagoras|calculator|triple|proportion|law of [a-z]+|given areas)\b", ""),
+     r"(?:theorem|rule|trigonometry|pythagoras|calculator|triple|proportion"
+     r"|law of [a-z]+|given areas)\b", ""),
     (r"\b(?:show|explain|justify) your (?:work(?:ing)?|reasoning|answer)\b", ""),
     (r"\bgiv(?:e|ing) (?:a )?reasons?(?: for (?:your|each) \w+)?", ""),
     (r"([^.,?]+?) ?= ?\?", r" find \1."),
