@@ -1,7 +1,6 @@
 """Each quantity of the literal language, as a form over the primitives."""
 
 import inspect
-import math
 from collections.abc import Callable
 from functools import reduce
 from typing import TypeVar
@@ -15,6 +14,7 @@ from geometry.scene import Circle
 from geometry.vocabulary import METRES, POLYGONS, SIDES, core, is_point, is_wildcard
 from geometry.wording import words
 from mwp_core.errors import InputError
+from mwp_core.exact import whole
 from mwp_core.expression import OPERATIONS, Expr, call
 
 T = TypeVar("T")
@@ -24,9 +24,9 @@ Measure = Callable[..., Form]
 def measure(p: Primitives, term: Expr) -> Form:
     """The form of any numeric term. A bare line, angle or arc stands for its size."""
     if term.op == "symbol":
-        return Form({Variable(term.name): 1.0})
+        return Form({Variable(term.name): 1})
     if term.value is not None:
-        return Form({}, float(term.value))
+        return Form({}, whole(term.value))
     if term.op in OPERATIONS:
         return Form.of(term.op, *(measure(p, arg) for arg in term.args))
     match core(term).op:
@@ -59,7 +59,7 @@ def _angle(p: Primitives, term: Expr) -> Form:
             return _angle(p, meaning if meaning.op in SIDES else call("Minor", meaning))
         if name[0].op == "symbol":
             return measure(p, name[0])
-        return Form({Variable(words(core(term))): 1.0})
+        return Form({Variable(words(core(term))): 1})
     corner = scene.angle(term)
     reflex = term.op == "Major" or (term.op != "Minor" and scene.is_dent(corner))
     return 360 - p.angle(*corner) if reflex else p.angle(*corner)
@@ -109,16 +109,11 @@ def _outline(p: Primitives, term: Expr) -> list[regions.Edge]:
 
 
 def _area(p: Primitives, term: Expr) -> Form:
-    """Green's theorem: a triangle on each edge's chord, and the cap between chord and arc."""
+    """Polygons, with each arc replaced by its two radii, plus or minus the arcs' sectors."""
     edges = _outline(p, term)
-    total = Form({})
-    for edge in edges:
-        piece = p.wedge(edges[0].start, edge.start, edge.end)
-        if edge.circle:
-            triangle = p.wedge(edge.circle.centre, edge.start, edge.end)
-            piece += p.sector(edge.circle, edge.start, edge.end) - triangle
-        total += piece * edge.sign
-    return total
+    polygons = (p.signed_area(ring) for ring in regions.rings(edges))
+    sectors = (p.sector(e.circle, e.start, e.end) * e.sign for e in edges if e.circle)
+    return Form.total([*polygons, *sectors])
 
 
 def _perimeter(p: Primitives, term: Expr) -> Form:
@@ -183,7 +178,7 @@ def _width(p: Primitives, term: Expr) -> Form:
 def _radius(p: Primitives, term: Expr) -> Form:
     if core(term).op in POLYGONS:  # of a regular polygon
         ring = p.scene.polygon(term)
-        return _side(p, term) / (2 * math.sin(math.pi / len(ring)))
+        return _side(p, term) / (Form.of("sin", Form({}, 180) / len(ring)) * 2)
     return p.radius(p.scene.circle(term))
 
 
@@ -276,11 +271,13 @@ MEASURES: dict[str, Measure] = {
     "ApothemOf": lambda p, term: _area(p, term) * 2 / _perimeter(p, term),
     "ScaleFactorOf": _scale_factor,
     "DistanceOf": _distance,
+    "Turn": lambda p, one, to: p.direction(*p.scene.line(to)) - p.direction(*p.scene.line(one)),
+    "Sweep": lambda p, a, centre, b: p.sweep(*map(p.scene.point, (a, centre, b))),
     "InUnit": _in_unit,
     "SinOf": _function("sin"),
     "CosOf": _function("cos"),
     "TanOf": _function("tan"),
-    "CotOf": lambda p, term: Form({}, 1.0) / Form.of("tan", measure(p, term)),
+    "CotOf": lambda p, term: Form({}, 1) / Form.of("tan", measure(p, term)),
     "SqrtOf": _function("sqrt"),
     "HalfOf": lambda p, term: measure(p, term) / 2,
     "SquareOf": lambda p, term: measure(p, term * term),

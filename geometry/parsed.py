@@ -8,7 +8,7 @@ from typing import Any
 from diagram.figure import Box, Figure, Target
 from diagram.plot import plot
 from geometry import readings
-from geometry.reporting import describe
+from geometry.wording import describe
 from geometry.transcription import Transcript
 from geometry.vocabulary import line
 from geometry.wording import words

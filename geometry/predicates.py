@@ -1,7 +1,7 @@
 """Each predicate, defined once by primitive relations. Adding one is one entry here."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from diagram import plane
 from geometry import parts
@@ -49,7 +49,7 @@ def _midpoint(p: Primitives, point: str, side: Segment) -> list[Form]:
 def _bisector(p: Primitives, a: str, vertex: str, b: str, through: str) -> Form:
     """Holds for the line of the bisector, so `through` may lie on either side of the vertex."""
     half = p.direction(vertex, a) + p.sweep(a, vertex, b) / 2 - p.direction(vertex, through)
-    return half - 180 * round(half.constant / 180)
+    return p.level(half)
 
 
 def _touches(p: Primitives, segment: Segment, circle: Circle) -> list[Form]:
@@ -140,6 +140,21 @@ def _isosceles(p: Primitives, shape: Expr) -> list[Form]:
 def _cyclic(p: Primitives, shape: Expr) -> list[Form]:
     a, b, *others = p.scene.polygon(shape)
     return _all_equal(p.angle(a, vertex, b) for vertex in others)
+
+
+@defines("Concyclic")
+def _concyclic(p: Primitives, *points: Expr) -> list[Form]:
+    names, forms = list(dict.fromkeys(map(p.scene.point, points))), []
+    for a, b, c, d in combinations(names, 4):
+        pairs = ((a, b, c, d), (a, c, b, d), (a, d, b, c))
+        forms += _all_equal(p.direction(*ends[:2]) + p.direction(*ends[2:]) for ends in pairs)
+    return [p.level(form) for form in forms]
+
+
+@defines("EqualTurns")
+def _equal_turns(p: Primitives, left: Expr, right: Expr) -> list[Form]:
+    """Directed angles between lines are the same if they differ by straight angles."""
+    return [p.level(measure(p, left) - measure(p, right))]
 
 
 @defines("Right", "RightAngle")
@@ -332,7 +347,7 @@ def _bisects(p: Primitives, line: Expr, whole: Expr) -> list[Form]:
 
 def _is_corner(p: Primitives, end: str) -> bool:
     rays = p.scene.rays[end]
-    sweeps = (p.sweep(a, end, b).constant for a, b in plane.round_pairs(rays) if a != b)
+    sweeps = (p.drawn(p.sweep(a, end, b)) for a, b in plane.round_pairs(rays) if a != b)
     return len(rays) > 2 and max(sweeps) > 185
 
 
@@ -412,7 +427,9 @@ PREDICATES |= {
     "IsIncenterOf": _triangle_centre(_bisector),
     "IsCircumcenterOf": _triangle_centre(lambda p, a, v, b, o: p.length(o, a) - p.length(o, b)),
     "IsOrthocenterOf": _triangle_centre(lambda p, a, v, b, o: p.perpendicular((v, o), (a, b))),
-    "IsCentroidOf": _triangle_centre(lambda p, a, v, b, o: p.wedge(v, a, o) - p.wedge(v, o, b)),
+    "IsCentroidOf": _triangle_centre(
+        lambda p, a, v, b, o: p.signed_area((v, a, o)) - p.signed_area((v, o, b))
+    ),
 }
 
 

@@ -4,7 +4,6 @@ Each is a `Form`; a relation is a form that must be zero. An angle is always the
 two directions, with its sign and its whole turns taken from the drawing.
 """
 
-import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -12,6 +11,7 @@ from diagram import plane
 from geometry.fit.forms import Direction, Form, Length
 from geometry.scene import SAME_RAY, Circle, Scene
 from mwp_core.errors import InputError
+from mwp_core.exact import PI
 
 CLEARLY_BENT = 165.0  # degrees: an angle drawn smaller than this may not open past 180
 
@@ -24,10 +24,22 @@ class Primitives:
         self.guards: dict[tuple[str, ...], Form] = {}  # each must stay above zero
 
     def length(self, a: str, b: str) -> Form:
-        return Form({Length(*self._edge(a, b)): 1.0})
+        return Form({Length(*self._edge(a, b)): 1})
 
     def direction(self, a: str, b: str) -> Form:
-        return Form({Direction(*self._edge(a, b)): 1.0}, plane.heading(self.scene.vector(a, b)))
+        return Form({Direction(*self._edge(a, b)): 1}, 0 if a < b else 180)
+
+    def heading(self, direction: Direction) -> float:
+        return plane.heading(self.scene.vector(direction.a, direction.b))
+
+    def drawn(self, angle: Form) -> float:
+        """The size of an angle as it is drawn."""
+        directions = ((a, f) for a, f in angle.terms.items() if isinstance(a, Direction))
+        return float(angle.constant) + sum(float(f) * self.heading(a) for a, f in directions)
+
+    def level(self, angle: Form) -> Form:
+        """The angle less the straight angles that it is drawn with."""
+        return angle - 180 * round(self.drawn(angle) / 180)
 
     def _edge(self, a: str, b: str) -> tuple[str, str]:
         if a == b:
@@ -37,16 +49,16 @@ class Primitives:
     def sweep(self, a: str, vertex: str, b: str) -> Form:
         """The angle from one ray to another with the angle rising, drawn in [0, 360)."""
         form = self.direction(vertex, b) - self.direction(vertex, a)
-        return Form(form.terms, form.constant % 360)
+        return form - 360 * int(self.drawn(form) // 360)
 
     def angle(self, a: str, vertex: str, b: str) -> Form:
         """The angle on the side on which it is drawn as less than a straight angle."""
         form = self.sweep(a, vertex, b)
-        if form.constant > 180:
-            a, b, form = b, a, 360 - form
-        if form.constant > SAME_RAY / 2:
+        if (drawn := self.drawn(form)) > 180:
+            a, b, form, drawn = b, a, 360 - form, 360 - drawn
+        if drawn > SAME_RAY / 2:
             self.guards["open", a, vertex, b] = form
-        if form.constant < CLEARLY_BENT:
+        if drawn < CLEARLY_BENT:
             self.guards["bent", a, vertex, b] = 180 - form
         return form
 
@@ -57,9 +69,8 @@ class Primitives:
     def sides(self, ring: Sequence[str]) -> list[Form]:
         return [self.length(a, b) for a, b in plane.round_pairs(ring)]
 
-    def parallel(self, first: Sequence[str], second: Sequence[str], offset: float = 0) -> Form:
-        form = self.direction(*second) - self.direction(*first) - offset
-        return form - 180 * round(form.constant / 180)
+    def parallel(self, first: Sequence[str], second: Sequence[str], offset: int = 0) -> Form:
+        return self.level(self.direction(*second) - self.direction(*first) - offset)
 
     def perpendicular(self, first: Sequence[str], second: Sequence[str]) -> Form:
         return self.parallel(first, second, offset=90)
@@ -78,28 +89,31 @@ class Primitives:
     def arc(self, circle: Circle, a: str, b: str) -> Form:
         """The measure of the arc from a to b with the angle rising; from a to a is all of it."""
         if a == b:
-            return Form({}, 360.0)
+            return Form({}, 360)
         form = self.sweep(a, circle.centre, b)
-        if SAME_RAY / 2 < form.constant < 360 - SAME_RAY / 2:
+        if SAME_RAY / 2 < self.drawn(form) < 360 - SAME_RAY / 2:
             self.guards["open", a, circle.centre, b] = form
         return form
 
-    def wedge(self, origin: str, a: str, b: str) -> Form:
-        """The signed area of a triangle."""
-        if len({origin, a, b}) < 3:
-            return Form({})
-        sides = self.length(origin, a), self.length(origin, b)
-        return Form.of("wedge", *sides, self.sweep(a, origin, b))
+    def signed_area(self, ring: Sequence[str]) -> Form:
+        """Positive if the ring runs with the angle rising."""
+        origin, *others = ring
+        return Form.total(
+            Form.of(
+                "wedge", self.length(origin, a), self.length(origin, b), self.sweep(a, origin, b)
+            )
+            for a, b in pairwise(others)
+            if len({origin, a, b}) == 3
+        )
 
     def area(self, ring: Sequence[str]) -> Form:
-        total = Form.total(self.wedge(ring[0], a, b) for a, b in pairwise(ring[1:]))
-        return total * math.copysign(1, self.scene.area(ring))
+        return self.signed_area(ring) * (-1 if self.scene.area(ring) < 0 else 1)
 
     def sector(self, circle: Circle, a: str, b: str) -> Form:
-        return self.radius(circle) * self.radius(circle) * self.arc(circle, a, b) * (math.pi / 360)
+        return self.radius(circle) * self.radius(circle) * self.arc(circle, a, b) * PI / 360
 
     def arc_length(self, circle: Circle, a: str, b: str) -> Form:
-        return self.radius(circle) * self.arc(circle, a, b) * (math.pi / 180)
+        return self.radius(circle) * self.arc(circle, a, b) * PI / 180
 
     def distance(self, point: str, a: str, b: str) -> Form:
         """From a point to a line, on the side on which it is drawn."""

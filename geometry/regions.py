@@ -1,6 +1,7 @@
 """The outline of "the figure" or "the shaded region", as segments and arcs between points."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
@@ -96,6 +97,29 @@ def outline(scene: Scene, colour: str | None) -> list[Edge]:
     if not boundary or any(flow.values()):
         raise NotShownError("the region's outline passes through a crossing that is not a point")
     return boundary
+
+
+def rings(edges: Sequence[Edge]) -> list[list[str]]:
+    """An outline as closed paths that repeat no point, with each arc replaced by its two radii."""
+    steps: list[tuple[str, str]] = []
+    for edge in edges:
+        path = [edge.start, *([edge.circle.centre] if edge.circle else []), edge.end]
+        for a, b in pairwise(path[:: edge.sign]):
+            if (b, a) in steps:
+                steps.remove((b, a))
+            else:
+                steps.append((a, b))
+    found, path = [], []
+    while steps:
+        a, b = next(step for step in steps if not path or step[0] == path[-1])
+        steps.remove((a, b))
+        path = path or [a]
+        if b in path:
+            found.append(path[path.index(b) :])
+            path = path[: path.index(b) + 1] if path.index(b) else []
+        else:
+            path.append(b)
+    return found
 
 
 def _edges(scene: Scene) -> list[Edge]:

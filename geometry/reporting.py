@@ -10,7 +10,7 @@ from geometry.problem import Format
 from geometry.reasoning import Finding
 from geometry.result import Result
 from geometry.vocabulary import POLYGONS, QUALITIES, core, letters
-from geometry.wording import words
+from geometry.wording import describe, words
 from mwp_core.expression import Expr
 
 
@@ -89,19 +89,3 @@ def _why_free(grounded: Grounded, free: Sequence[bool], facts: Sequence[str]) ->
             return f"{words(node)} appears in no label or fact that was read"
     asked, read = " and ".join(map(words, goals)), "; ".join(facts) or "nothing"
     return f"the facts leave {asked} free; read: {read}"
-
-
-def describe(facts: Sequence[Expr]) -> tuple[str, ...]:
-    """The facts in words, with the points of one line or circle gathered into one sentence."""
-    places: dict[Expr, list[str]] = {}
-    said = []
-    qualified = {fact.args[0] for fact in facts if fact.op in QUALITIES}
-    for fact in facts:
-        if fact.op in ("PointLiesOnLine", "PointLiesOnCircle") and letters(fact)[0]:
-            places.setdefault(fact.args[1], []).append(words(fact.args[0]))
-        elif fact not in qualified and fact.op != "Circle":
-            said.append(words(fact))
-    said += [
-        f"{', '.join(ps)} {'are' if ps[1:] else 'is'} on {words(on)}" for on, ps in places.items()
-    ]
-    return tuple(dict.fromkeys(said))

@@ -1,6 +1,7 @@
 """The names of things in the literal language, and small questions about terms."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 from mwp_core.expression import Expr, call
 
@@ -25,8 +26,10 @@ FIGURES: tuple[str, ...] = (
 FIGURES += ("CircularSegment",)
 SIDES = ("Minor", "Major")  # which of two arcs, angles or sectors is meant
 METRES = {
-    "mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "km": 1000.0,
-    "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344,
+    name: Fraction(size) for name, size in {
+        "mm": "0.001", "cm": "0.01", "dm": "0.1", "m": "1", "km": "1000",
+        "in": "0.0254", "ft": "0.3048", "yd": "0.9144", "mi": "1609.344",
+    }.items()
 }  # fmt: skip
 UNITS = {
     "mm": "mm", "millimeter": "mm", "cm": "cm", "centimeter": "cm", "dm": "dm", "meter": "m",

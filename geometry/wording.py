@@ -1,8 +1,9 @@
 """Literals in a teacher's notation."""
 
 import re
+from collections.abc import Sequence
 
-from geometry.vocabulary import COLOURS, POLYGONS, QUALITIES, SIDES, core, is_wildcard
+from geometry.vocabulary import COLOURS, POLYGONS, QUALITIES, SIDES, core, is_wildcard, letters
 from mwp_core.expression import OPERATIONS, Expr
 from mwp_core.printing import infix
 
@@ -41,8 +42,15 @@ def words(term: Expr) -> str:
         return "the figure" if op == "Shape" else f"the {_spaced(op)}"
     if op == "Right" and core(term).op == "Angle":
         return f"{said[0]} is a right angle"
-    if op == "Collinear":
-        return f"{', '.join(said)} are on one line"
+    if op in ("Collinear", "Concyclic"):
+        return f"{', '.join(said)} are on one {'line' if op == 'Collinear' else 'circle'}"
+    if op == "Turn" and len(args) == 2:
+        one, other = ({*line.args} for line in args)
+        if len(one & other) == 1 and len(one | other) == 3:
+            return "∡" + "".join(words(*part) for part in (one - other, one & other, other - one))
+        return f"∡({said[0]}, {said[1]})"
+    if op == "EqualTurns" and len(args) == 2:
+        return " = ".join(said) + "°" * args[1].is_constant
     if op in (*QUALITIES, *COLOURS, *SIDES) and said:
         word = {"Major": "reflex", "Minor": ""}.get(op, "") if core(term).op == "Angle" else op
         rest = said[0].replace("the figure", "the region").removeprefix("the ")
@@ -76,6 +84,22 @@ def words(term: Expr) -> str:
     if op.endswith("Of"):
         return f"the {_spaced(op)} {' and '.join(said)}"
     return f"{_spaced(op)} {', '.join(said)}"
+
+
+def describe(facts: Sequence[Expr]) -> tuple[str, ...]:
+    """The facts in words, with the points of one line or circle gathered into one sentence."""
+    places: dict[Expr, list[str]] = {}
+    said = []
+    qualified = {fact.args[0] for fact in facts if fact.op in QUALITIES}
+    for fact in facts:
+        if fact.op in ("PointLiesOnLine", "PointLiesOnCircle") and letters(fact)[0]:
+            places.setdefault(fact.args[1], []).append(words(fact.args[0]))
+        elif fact not in qualified and fact.op != "Circle":
+            said.append(words(fact))
+    said += [
+        f"{', '.join(ps)} {'are' if ps[1:] else 'is'} on {words(on)}" for on, ps in places.items()
+    ]
+    return tuple(dict.fromkeys(said))
 
 
 def is_angular(term: Expr) -> bool:

@@ -27,6 +27,9 @@ OPERATIONS: dict[str, tuple[int, Callable[..., float]]] = {
     "sin": (1, lambda x: math.sin(math.radians(x))),
     "cos": (1, lambda x: math.cos(math.radians(x))),
     "tan": (1, _tangent),
+    "asin": (1, lambda x: math.degrees(math.asin(x))),
+    "acos": (1, lambda x: math.degrees(math.acos(x))),
+    "atan": (1, lambda x: math.degrees(math.atan(x))),
     "pi": (0, lambda: math.pi),
 }
 

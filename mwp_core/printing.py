@@ -61,6 +61,11 @@ def infix(tree: Expr, style: Style = "plain", named: Callable[[Expr], str] | Non
                 return f"\\sqrt{{{write(args[0])[0]}}}", _POWER
             case "sqrt" if style == "unicode":
                 return "√" + bracket(args[0], _ATOM), _POWER
+            case "asin" | "acos" | "atan" if style != "plain":
+                head = f"\\{node.op[1:]}^{{-1}}" if latex else node.op[1:] + "⁻¹"
+                return f"{head}({write(args[0])[0]})", _ATOM
+            case "sin" | "cos" | "tan" if style == "unicode" and args[0].value is not None:
+                return f"{node.op}({write(args[0])[0]}°)", _ATOM
         if named and node.op not in OPERATIONS:
             return named(node), _ATOM
         head = "\\" + node.op if latex and node.op in OPERATIONS else node.op

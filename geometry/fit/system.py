@@ -37,33 +37,38 @@ class Sample:
     strain: Array
 
 
+@dataclass(frozen=True)
+class Fitted:
+    """A figure at its true size."""
+
+    points: dict[str, complex]
+    variables: dict[str, float]
+
+
 class System:
-    """The atoms of a set of forms. Their order is lengths, directions, variables, 1, functions."""
+    """The atoms of a set of forms. Their order is lengths, directions, variables, 1, functions.
+
+    A direction's value is how far it has turned from the drawing; the rest joins the constant.
+    """
 
     def __init__(self, forms: Sequence[Form], drawn: Mapping[str, complex]) -> None:
         edges: dict[tuple[str, str], None] = {}
         names: dict[str, None] = {}
         functions: dict[Function, None] = {}
-
-        def gather(form: Form) -> None:
-            for atom in form.terms:
-                if isinstance(atom, Variable):
-                    names[atom.name] = None
-                elif not isinstance(atom, Function):
-                    edges[atom.a, atom.b] = None
-                elif atom not in functions:
-                    for arg in atom.args:
-                        gather(arg)
-                    functions[atom] = None
-
-        for form in forms:
-            gather(form)
+        for atom in (atom for form in forms for atom in form.atoms()):
+            if isinstance(atom, Variable):
+                names[atom.name] = None
+            elif isinstance(atom, Function):
+                functions[atom] = None
+            elif isinstance(atom, Length | Direction):
+                edges[atom.a, atom.b] = None
         self.points = list(dict.fromkeys(name for edge in edges for name in edge))
         self.variables, self.edges = list(names), len(edges)
         atoms: list[Atom | None] = [Length(*edge) for edge in edges]
         atoms += [*(Direction(*edge) for edge in edges), *map(Variable, names), None, *functions]
         self.column = {atom: index for index, atom in enumerate(atoms)}
         self.one = self.column[None]
+        self._headings = np.degrees(np.angle([drawn[b] - drawn[a] for a, b in edges]))
         self._functions = [(SLOPES[f.op], self.matrix(f.args)) for f in functions]
         self.curved = np.zeros(len(atoms), bool)  # the atoms that are inside some function
         for _, args in self._functions:
@@ -84,10 +89,16 @@ class System:
         """One row a form, so that `matrix @ sample.values` gives their values."""
         matrix = np.zeros((len(forms), len(self.column)))
         for row, form in zip(matrix, forms, strict=True):
-            row[self.one] = form.constant
+            row[self.one] = float(form.constant)
             for atom, factor in form.terms.items():
-                row[self.column[atom]] = factor
+                row[self.column[atom]] = float(factor)
+        matrix[:, self.one] += matrix[:, self.edges : 2 * self.edges] @ self._headings
         return matrix
+
+    def named(self, state: State) -> Fitted:
+        points = zip(self.points, (state.points * state.scale).tolist(), strict=True)
+        variables = zip(self.variables, state.variables.tolist(), strict=True)
+        return Fitted(dict(points), dict(variables))
 
     def sample(self, state: State) -> Sample | None:
         """None where a function has no value, as for the root of a negative number."""

@@ -1,7 +1,7 @@
 """Whether a set of relations determines the goals: one value, several, any, or none."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from itertools import combinations, islice
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from geometry.fit.descent import VANISHED, Descent, Fit
 from geometry.fit.forms import Form
-from geometry.fit.system import Array, State, System
+from geometry.fit.system import Array, Fitted, State, System
 
 NUDGE = 0.25  # strain of the shake that tests for freedom
 SAME_VALUE = 2e-5  # relative: a double root is found to about a tenth of this
@@ -40,6 +40,7 @@ class Verdict:
     error: float = 0.0
     free: tuple[bool, ...] = ()
     positive: bool = False  # a root with a negative variable was passed over
+    figure: Fitted | None = field(default=None, compare=False)  # one that fits
 
 
 def same(first: Sequence[float], second: Sequence[float], slack: float = SAME_VALUE) -> bool:
@@ -179,8 +180,9 @@ class Judge:
 
     def _verdict(self, facts: Sequence[int], fit: Fit, roots: bool) -> Verdict:
         rows, values = self._select(facts), self._goals @ fit.values
+        figure = self.system.named(fit.state)
         if self._follows_linearly(rows):
-            return Verdict(Kind.DETERMINED, (tuple(values.tolist()),), 1e-13)
+            return Verdict(Kind.DETERMINED, (tuple(values.tolist()),), 1e-13, figure=figure)
         # A zero slope proves nothing, and a double root has a slope: so move, and fit again.
         for size in (NUDGE, NUDGE / 4, NUDGE / 16, NUDGE / 64):
             again = self.descent.fit(rows, self.descent.shaken(fit.state, size, self._rng))
@@ -190,11 +192,16 @@ class Judge:
         slack = min(LEAST_SLACK + 100 * max(fit.error, again.error), SAME_VALUE)
         free = _differ(values, moved, slack) | (not again.holds)
         if free.any() and not (again.holds and self._is_isolated(rows, fit, slack)):
-            return Verdict(Kind.FREE, (tuple(values.tolist()),), free=tuple(free.tolist()))
+            return Verdict(
+                Kind.FREE,
+                (tuple(values.tolist()),),
+                free=tuple(free.tolist()),
+                figure=self.system.named(again.state) if again.holds else figure,
+            )
         drift = np.abs(values - moved) / (np.abs(values) + 1e-300)
         error = max(float(drift[~free].max(initial=0)), min(fit.error, slack))
         if not roots:
-            return Verdict(Kind.DETERMINED, (tuple(values.tolist()),), error)
+            return Verdict(Kind.DETERMINED, (tuple(values.tolist()),), error, figure=figure)
         return self._choose_root(rows, fit, again, error)
 
     def _follows_linearly(self, rows: Array) -> bool:
@@ -243,10 +250,13 @@ class Judge:
         best = min(fits, key=unlike)
         fits = [f for f in fits if unlike(f) < unlike(best) + 1 or unclear(f) != unclear(best)]
         likely = self._distinct(fits)
-        positive = self._distinct([fit for fit in fits if (fit.state.variables >= 0).all()])
+        plain = [fit for fit in fits if (fit.state.variables >= 0).all()]
+        positive = self._distinct(plain)
         if len(likely) > 1 and len(positive) == 1:
-            return Verdict(Kind.DETERMINED, positive, error, positive=True)
-        return Verdict(Kind.DETERMINED if len(likely) == 1 else Kind.AMBIGUOUS, likely, error)
+            figure = system.named(plain[0].state)
+            return Verdict(Kind.DETERMINED, positive, error, positive=True, figure=figure)
+        kind = Kind.DETERMINED if len(likely) == 1 else Kind.AMBIGUOUS
+        return Verdict(kind, likely, error, figure=system.named(best.state))
 
     def _distinct(self, fits: Sequence[Fit]) -> tuple[tuple[float, ...], ...]:
         roots: list[tuple[float, ...]] = []

@@ -1,0 +1,1 @@
+"""One deduction engine, for school problems and olympiad proofs. See docs/deduction.md."""

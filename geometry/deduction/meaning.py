@@ -1,0 +1,88 @@
+"""What each claim about one figure means, as exact forms."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from diagram import plane
+from geometry.deduction.figure import Figure
+from geometry.fit.forms import Direction, Form, Swept, Variable
+from geometry.measures import measure
+from geometry.predicates import relations
+from geometry.primitives import Primitives
+from geometry.problem import Drawing
+from geometry.scene import Circle, Scene
+from geometry.wording import words
+from mwp_core.exact import Number
+from mwp_core.expression import Expr
+
+
+def radius_name(circle: Circle) -> str:
+    return f"the radius of {words(circle.term)}"
+
+
+class Deductive(Primitives):
+    """The primitives in a shape that makes sums of angles and of areas plain linear algebra."""
+
+    def __init__(
+        self, scene: Scene, unit: str | None, areas: bool, figure: Figure | None = None
+    ) -> None:
+        super().__init__(scene, unit)
+        self.areas, self._figure = areas, figure
+
+    def heading(self, direction: Direction) -> float:
+        if self._figure is None:
+            return super().heading(direction)
+        index = self._figure.index
+        return self._figure.heading.item(index[direction.a], index[direction.b])  # type: ignore[no-any-return]
+
+    def collinear(self, *names: str) -> list[Form]:
+        names = tuple(dict.fromkeys(names))
+        first, *others = combinations(names, 2)
+        flat = [self.signed_area((*first, name)) for name in names[2:] if self.areas]
+        return [*(self.parallel(first, other) for other in others), *flat]
+
+    def radius(self, circle: Circle) -> Form:
+        if circle.points:
+            return self.length(circle.centre, circle.points[0])
+        return Form({Variable(radius_name(circle)): 1})
+
+    def signed_area(self, ring: Sequence[str]) -> Form:
+        sides = (ends for ends in plane.round_pairs(ring) if ends[0] != ends[1])
+        return Form.total(Form({Swept(min(s), max(s)): 1 if s[0] < s[1] else -1}) for s in sides)
+
+
+class Meaning:
+    """`givens` and `goals` were read on the drawing. Other claims are read on the figure."""
+
+    def __init__(
+        self,
+        figure: Figure,
+        givens: Mapping[Expr, list[Form]] | Sequence[Expr],
+        goals: Mapping[Expr, Form] | None = None,
+        areas: bool = False,
+        positive: Sequence[Form] = (),
+        parameters: Mapping[str, Number] | None = None,
+    ) -> None:
+        self.figure, self.goals, self.areas = figure, goals or {}, areas
+        self._positive, self.parameters = positive, parameters or {}
+        self.primitives = Deductive(Scene((), Drawing(figure.at)), None, areas, figure)
+        self._forms = dict(givens) if isinstance(givens, Mapping) else {}
+        self.givens = {fact: self.forms(fact) for fact in givens}
+
+    def positive(self) -> list[Form]:
+        """What is above zero in any figure like this one, beside the lengths."""
+        return [*self._positive, *self.primitives.guards.values()]
+
+    def quantity(self, term: Expr) -> Form:
+        return self.goals[term] if term in self.goals else measure(self.primitives, term)
+
+    def forms(self, claim: Expr) -> list[Form]:
+        """All zero just when the claim holds."""
+        found = self._forms.get(claim)
+        if found is None:
+            if claim.op == "Equals":
+                found = [self.quantity(claim.args[0]) - self.quantity(claim.args[1])]
+            else:
+                found = relations(self.primitives, claim)
+            self._forms[claim] = found
+        return found

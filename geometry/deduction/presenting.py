@@ -1,0 +1,96 @@
+"""A checked derivation as the few steps that a reader wants: bookkeeping is folded away."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from geometry.deduction.checker import Inference
+from geometry.deduction.figure import Figure
+from geometry.deduction.rules import ONE_LINE
+from geometry.deduction.tracing import INCIDENCES
+from geometry.wording import describe, is_angular, words
+from mwp_core.derivation import Step
+from mwp_core.expression import Expr, call
+
+LONG = 40  # characters: a longer exact value is shown as a decimal
+
+
+def present(
+    derivation: Sequence[Inference],
+    figure: Figure,
+    origins: Mapping[Expr, tuple[str, str]],
+    working: Mapping[Expr, Expr] | None = None,
+) -> tuple[Step, ...]:
+    """`origins` gives the wording and the reason of facts that are not plain givens. Those that
+    share them share a step. `working` is the arithmetic to show on the way to a value."""
+    users = Counter(use for step in derivation for use in step.uses)
+    plain: set[int] = set()  # the steps that only say what lies on what
+    shown: list[tuple[list[str], str, set[int], set[str]]] = []
+    stands_for: dict[int, set[int]] = {}
+    places: dict[tuple[str, str] | None, int] = {}
+    incidences = [
+        step.claim
+        for step in derivation
+        if step.given and step.claim.op in INCIDENCES and step.claim not in origins
+    ]
+    for place, step in enumerate(derivation):
+        claim, uses = step.claim, set().union(*(stands_for[use] for use in step.uses))
+        points = claim.symbols & figure.index.keys()
+        if claim.op in INCIDENCES and (step.given or (step.rule is ONE_LINE and plain >= {*step.uses})):
+            plain.add(place)
+        if step.given and (claim in origins or claim in incidences):
+            text, reason = origin = origins.get(claim) or ("; ".join(describe(incidences)), "given")
+            if origin not in places:
+                places[origin] = len(shown)
+                shown.append(([text], reason, set(), set()))
+            shown[places[origin]][3].update(points)
+            stands_for[place] = {places[origin]}
+            continue
+        if users[place] and not step.given and (place in plain or _is_bookkeeping(step, plain)):
+            plain.update([place] * (plain >= {*step.uses}))
+            stands_for[place] = uses
+            continue
+        text, reason = _worded(claim, figure, (working or {}).get(claim)), _reason(step, derivation)
+        last = [u for u in step.uses if stands_for[u] == {len(shown) - 1} and users[u] == 1]
+        formula = last and (derivation[last[0]].rule or derivation[last[0]].name)
+        if formula and reason == "algebra" and len(shown[-1][0]) == 1:
+            shown[-1][0].append(text)
+            shown[-1][2].update(uses - {len(shown) - 1})
+            shown[-1][3].update(points)
+        else:
+            shown.append(([text], reason, uses, points))
+        stands_for[place] = {len(shown) - 1}
+    return tuple(
+        Step(number, ", so ".join(texts), reason, (*sorted(u + 1 for u in uses),), (*sorted(points),))
+        for number, (texts, reason, uses, points) in enumerate(shown, 1)
+    )
+
+
+def _is_bookkeeping(step: Inference, plain: set[int]) -> bool:
+    """It says again what one step says, with other points of the same lines and circles."""
+    others = [use for use in step.uses if use not in plain]
+    return not step.rule and not step.name and len(others) <= (step.claim.op != "Equals")
+
+
+def _reason(step: Inference, derivation: Sequence[Inference]) -> str:
+    if step.given:
+        return "given"
+    return step.rule.name if step.rule else step.name or "algebra"
+
+
+def _worded(claim: Expr, figure: Figure, working: Expr | None) -> str:
+    def plainer(node: Expr) -> Expr:
+        if node.op == "Sweep":
+            a, centre, b = (figure.index[point.name] for point in node.args)
+            arc = call("Arc", *node.args[::2])
+            return call("MeasureOf", call("Major", arc) if figure.side[a, centre, b] < 0 else arc)
+        return node
+
+    claim = claim.rewrite(plainer)
+    if claim.op != "Equals" or not claim.args[1].is_constant:
+        return words(claim).replace("1/2·", "½·").replace("1/2(", "½(").removeprefix("the ")
+    left, _, right = words(claim).removeprefix("the ").partition(" = ")
+    if working and len(sums := words(working)) <= 2 * LONG and sums != words(claim.args[1]):
+        left += f" = {sums}"
+    if len(right) > LONG:
+        return f"{left} ≈ {claim.args[1].evaluate():.5g}{'°' * is_angular(claim.args[0])}"
+    return f"{left} = {right}"

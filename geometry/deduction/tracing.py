@@ -1,0 +1,260 @@
+"""Cuts a goal's derivation out of all that the engine found, and works out its exact values."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from diagram import plane
+from geometry.deduction import support
+from geometry.deduction.cases import Applied
+from geometry.deduction.checker import Inference, algebra_of
+from geometry.deduction.engine import Engine, Proportion, Solved, key_of, power_of
+from geometry.deduction.figure import DIRECTION, LENGTH, LOG, SQUARE, SWEPT, VARIABLE, Row
+from geometry.deduction.nonlinear import Curve
+from geometry.deduction.polynomials import is_linear
+from geometry.deduction.rules import AA, ONE_LINE
+from geometry.deduction.span import scaled
+from geometry.deduction.statements import angle, polygon
+from geometry.fit.forms import Variable
+from geometry.vocabulary import equals, length
+from mwp_core import deadline, exact
+from mwp_core.errors import InputError
+from mwp_core.exact import Number
+from mwp_core.expression import Expr, call, symbol
+
+INCIDENCES = ("PointLiesOnLine", "PointLiesOnCircle", "Collinear")
+
+
+class StuckError(Exception):
+    """A step could not be worked out exactly. `culprits` are equations to try to do without."""
+
+    def __init__(self, culprits: Iterable[object]) -> None:
+        self.culprits = set(culprits)
+
+
+class Tracer:
+    """`steps` grows as claims are asked for. Each step comes after those that it uses."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.meaning, self.figure = engine, engine.meaning, engine.figure
+        self.steps: list[Inference] = []
+        self.values: dict[Expr, Number] = {}
+        self._places: dict[Expr, int] = {}
+        self._expanded: dict[int, set[int]] = {}
+        self._bases: dict[int, support.Basis] = {}
+        self._equations: dict[int, object] = {}  # the steps that are nonlinear, by their keys
+
+    def prove(self, claim: Expr) -> int:
+        """The step that makes a claim which the engine has reached."""
+        uses = self._premise(claim, len(self.engine.records))
+        if len(uses) == 1 and self.steps[max(uses)].claim == claim:
+            return max(uses)
+        return self._add(Inference(claim, tuple(sorted(uses))))
+
+    def evaluate(self, goal: Expr) -> int:
+        """The step that gives the value of a quantity which the engine has fixed."""
+        slots = [scaled(self.figure.row(slot)) for slot in Curve(self.meaning.quantity(goal)).slots]
+        ties, time = self.engine.ties(slots), len(self.engine.records)
+        if is_linear(self.meaning.quantity(goal)):
+            return self._value(goal, self._support(ties[0], time) if ties else set())
+        return self._value(goal, self._needs(ties, time))
+
+    def _add(self, step: Inference) -> int:
+        if step.claim not in self._places:
+            self._places[step.claim] = len(self.steps)
+            self.steps.append(step)
+        return self._places[step.claim]
+
+    def _premise(self, claim: Expr, time: int) -> set[int]:
+        """The steps that a claim is plain from: its own, unless it only restates one."""
+        if claim in self._places:
+            return {self._places[claim]}
+        if claim in self.meaning.givens:
+            return {self._add(Inference(claim, given=True))}
+        if claim.op == "Similar" and len(claim.args[0].args) == 3:
+            return self._similar(claim, time)
+        uses = set().union(*(self._support(row, time) for row in self.engine.rows(claim)))
+        parallels = claim.op == "Equals" and any(self.steps[u].claim.op == "Parallel" for u in uses)
+        if len(uses) > 1 or parallels:
+            return {self._add(Inference(claim, tuple(sorted(uses))))}
+        return uses
+
+    def _similar(self, claim: Expr, time: int) -> set[int]:
+        """By the two equal angles that are quickest to show, unless one record gives all three."""
+        one, other = (plane.round_triples([p.name for p in side.args]) for side in claim.args)
+        rows = [self.engine.rows(equals(angle(*a), angle(*b))) for a, b in zip(one, other, strict=True)]
+        records = [{n for row in each for n in self._combination(row, time)} for each in rows]
+        sources = [self.engine.records[number].source for numbers in records for number in numbers]
+        if all(source == sources[0] for source in sources):
+            return self._expand(dict.fromkeys(set().union(*records), 1.0))
+        hardest = max(range(3), key=lambda corner: len(records[corner]))
+        points = tuple(corners[hardest][i] for corners in (one, other) for i in (1, 2, 0))
+        premises = AA.about(AA.premises, points)
+        uses = set().union(*(self._premise(premise, time) for premise in premises))
+        return {self._add(Inference(AA.about(AA.conclusions, points)[0], (*sorted(uses),), AA, points))}
+
+    def _combination(self, row: Row, time: int) -> dict[int, float]:
+        deadline.check()
+        records = self.engine.records
+        if self.engine.plan.curved:
+            rows = {number: record.row for number, record in enumerate(records[:time])}
+            costs = {number: self._cost(number) for number in rows}
+            if (found := support.fewest(rows, costs, row)) is not None:
+                return found
+        group = self._group(next(iter(row)))
+        if group not in self._bases:
+            chosen = {
+                number: record
+                for number, record in enumerate(records)
+                if record.pivot is not None and self._group(record.pivot) == group
+            }
+            pivots = [record.pivot or 0 for record in chosen.values()]
+            self._bases[group] = support.Basis({n: r.row for n, r in chosen.items()}, pivots)
+        found = self._bases[group].combination(row)
+        if max(found, default=-1) >= time:
+            raise StuckError(())
+        return found
+
+    def _group(self, column: int) -> int:
+        """Rows of different groups share no column."""
+        block = column // self.figure.block
+        return block if block in (LOG, SQUARE) or not self.engine.plan.curved else LENGTH
+
+    def _cost(self, number: int) -> float:
+        source = self.engine.records[number].source
+        if isinstance(source, Applied):
+            return 0.3 if source.rule is ONE_LINE else 1.5 + source.time / len(self.engine.records)
+        if isinstance(source, Solved | Proportion):
+            return 2 + 2 * source.time / len(self.engine.records)
+        return 0.2 if isinstance(source, Expr) and source.op in INCIDENCES else 1.0
+
+    def _support(self, row: Row, time: int) -> set[int]:
+        return self._expand(self._combination(row, time))
+
+    def _expand(self, weights: Mapping[int, float]) -> set[int]:
+        uses: set[int] = set()
+        proportions: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        for number, weight in weights.items():
+            source = self.engine.records[number].source
+            if isinstance(source, Proportion):
+                proportions[source.block][number] = weight
+                continue
+            if number not in self._expanded:
+                self._expanded[number] = self._source(source)
+            uses |= self._expanded[number]
+        for block, numbers in proportions.items():
+            uses.update(self._proportions(block, numbers))
+        return uses
+
+    def _source(self, source: Expr | Applied | Solved | Variable) -> set[int]:
+        if isinstance(source, Variable):
+            return set()
+        if isinstance(source, Expr):
+            return {self._add(Inference(source, given=True))}
+        if isinstance(source, Applied):
+            rule, points = source.rule, tuple(self.figure.names[i] for i in source.points)
+            [claim] = rule.about([rule.conclusions[source.conclusion]], points)
+            if claim in self._places:
+                return {self._places[claim]}
+            premises = (self._premise(p, source.time) for p in rule.about(rule.premises, points))
+            return {self._add(Inference(claim, (*sorted(set().union(*premises)),), rule, points))}
+        uses = self._needs(source.needs, source.time)
+        [equation] = self._source(source.equation)
+        self._equations[equation] = key_of(source.equation)
+        quantity = source.unknown and self._quantity(source.unknown)
+        return {self._value(quantity, {*uses, equation})} if quantity else {*uses, equation}
+
+    def _needs(self, rows: Iterable[Row], time: int) -> set[int]:
+        """A known quantity gets a step with its value, unless one step already says as much."""
+        uses: set[int] = set()
+        for row in rows:
+            found = self._support(scaled(row), time)
+            quantity = self._quantity(row) if len(found) > 1 else None
+            uses |= {self._value(quantity, found)} if quantity else found
+        return uses
+
+    def _proportions(self, block: int, weights: Mapping[int, float]) -> Iterator[int]:
+        """Chains of known ratios become direct ones, so that no third length is brought in."""
+        records, size = self.engine.records, self.figure.block
+        net: defaultdict[int | None, float] = defaultdict(float)
+        sources = [s for number in weights if isinstance(s := records[number].source, Proportion)]
+        for source, (number, weight) in zip(sources, weights.items(), strict=True):
+            column, factor = next(iter(records[number].row.items()))
+            share = weight * factor * (self.figure.length.item(source.first) / self.figure.scale) ** power_of(column // size)
+            net[source.first] += share
+            net[source.second] -= share
+        for group in plane.connected([{s.first, s.second} for s in sources]):
+            time = max(source.time for source in sources if source.first in group)
+            pairs = sorted(c for c in group if c is not None and abs(net[c]) > support.USED)
+            for first in pairs if None in group else pairs[1:]:
+                second = None if None in group else pairs[0]
+                uses = self._support(self.engine.proportion(block, first, second), time)
+                ends = [length(*self.figure.ends(c)) for c in (first, second) if c is not None]
+                yield self._value(ends[0], uses, *ends[1:])
+
+    def _quantity(self, row: Row) -> Expr | None:
+        """The length, angle, area or letter that a row stands for, if it is just one."""
+        figure = self.figure
+        blocks = {min(column // figure.block, VARIABLE) for column in row}
+        if blocks == {VARIABLE} and len(row) == 1:
+            return symbol(list(figure.variables)[max(row) - VARIABLE * figure.block])
+        sides = [figure.ends(column)[:: 1 if factor > 0 else -1] for column, factor in row.items()]
+        if blocks == {LENGTH} and len(row) == 1:
+            return length(*figure.ends(max(row)))
+        if max(map(abs, row.values())) > 1.001 * min(map(abs, row.values())):
+            return None
+        if blocks == {DIRECTION} and len(row) == 2 and abs(sum(row.values())) < support.USED:
+            one, other = map(set, sides)
+            return angle(*one - other, *one & other, *other - one) if one & other else None
+        after = dict(sides)  # type: ignore[arg-type]
+        ring = [min(after)]
+        while after.get(ring[-1], ring[0]) not in ring:
+            ring.append(after[ring[-1]])
+        closed = blocks == {SWEPT} and len(ring) == len(row) and after.get(ring[-1]) == ring[0]
+        return call("AreaOf", polygon(ring)) if closed else None
+
+    def _value(self, quantity: Expr, uses: set[int], unit: Expr | None = None) -> int:
+        """The step that says what a quantity is, or how many times `unit` it is."""
+        form = self.meaning.quantity(quantity / unit if unit else quantity)
+        try:
+            algebra = algebra_of((self.steps[use].claim for use in sorted(uses)), self.meaning)
+            value = algebra.value(form)
+            if value is None and algebra.torn:
+                uses = uses | self._labels(uses)
+                claims = (self.steps[use].claim for use in sorted(uses))
+                value = algebra_of(claims, self.meaning).value(form)
+        except InputError:
+            value = None
+        if value is None:
+            raise StuckError(self._equations[use] for use in uses if use in self._equations)
+        right = exact.tree(value)
+        if unit:
+            right = unit if value == 1 else right * unit
+        self.values[claim := equals(quantity, right)] = value
+        if len(uses) == 1 and quantity not in self.meaning.goals and self._restates(claim, max(uses)):
+            return max(uses)
+        return self._add(Inference(claim, tuple(sorted(uses))))
+
+    def _restates(self, claim: Expr, use: int) -> bool:
+        [form] = self.meaning.forms(claim)
+        return any(other in (form, form * -1) for other in self.meaning.forms(self.steps[use].claim))
+
+    def _labels(self, uses: set[int]) -> set[int]:
+        """The givens about the same letters, which may rule out a root."""
+        letters = {name for use in uses for name in self.steps[use].claim.symbols}
+        letters &= set(self.figure.variables)
+        facts = [fact for fact in self.meaning.givens if fact.symbols & letters]
+        return {self._add(Inference(fact, given=True)) for fact in facts}
+
+
+def pruned(steps: list[Inference], last: Iterable[int]) -> list[Inference]:
+    """Only the steps that the `last` ones rest on, numbered afresh, with the givens first."""
+    needed = set(last)
+    for place in reversed(range(len(steps))):
+        needed.update(steps[place].uses if place in needed else ())
+    order = sorted(needed, key=lambda place: (not steps[place].given, place))
+    number = {old: new for new, old in enumerate(order)}
+    return [
+        replace(steps[old], uses=tuple(sorted(number[use] for use in steps[old].uses)))
+        for old in order
+    ]

@@ -1,0 +1,1 @@
+"""Olympiad problems: their languages, their figures, and the search for a proof."""

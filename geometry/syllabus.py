@@ -1,0 +1,75 @@
+"""The order in which a school problem tries the rules: the plainest first, drawn lines first."""
+
+from collections.abc import Collection, Iterable
+from itertools import combinations
+
+import numpy as np
+
+from geometry.deduction import areas, rules
+from geometry.deduction.engine import Plan, Stage
+from geometry.deduction.figure import Binding, Mask
+from geometry.deduction.meaning import Meaning
+from geometry.deduction.rule import Rule
+from geometry.fit.forms import Direction, Length
+from geometry.scene import Scene
+from geometry.vocabulary import POLYGONS, core
+from mwp_core.expression import Expr
+
+MAX_POINTS = 40  # beyond these, matching every rule takes seconds
+_RATIO_ASKED = {"CosOf": 1, "cos": 1, "TanOf": 2, "tan": 2, "CotOf": 2}
+
+
+def plan(meaning: Meaning, scene: Scene, last_resort: bool, banned: Collection[object]) -> Plan:
+    """As a `last_resort`, it solves even triangles that are not drawn."""
+    starts = _stated_polygons(meaning, scene)
+    asked = _RATIO_ASKED.get(next(iter(meaning.goals)).op, 0)
+    ratios = rules.RATIOS[asked:] + rules.RATIOS[:asked]
+    circles = [*rules.ARCS, *rules.PRODUCTS] if scene.circles else []
+    levels = [
+        [rules.ADDITION, *rules.ISOSCELES, *rules.QUADRILATERALS, *rules.MIDPOINTS, *rules.SYMMETRY]
+        + circles,
+        [*rules.RIGHT_TRIANGLES, *rules.SPLITTING, *rules.SQUARES, *rules.PROPORTION]
+        + [rule for rule in starts if meaning.areas or "[" not in rule.then]
+        + areas.FORMULAS * meaning.areas,
+        [*ratios, *rules.CONGRUENCE, *rules.SIMILARITY, *rules.DIVISION, *rules.CENTRES]
+        + areas.COMPARISONS * meaning.areas,
+    ]
+    laws = rules.LAWS + areas.BY_ANGLES * meaning.areas
+    stages = [
+        Stage([rules.ONE_LINE]),
+        *(Stage(level, drawn=True) for level in levels),
+        *(Stage(level, drawn=False) for level in levels),
+        Stage(laws, drawn=True),
+        Stage([*rules.CIRCLES, rules.STRAIGHT]),
+        *[Stage(laws, drawn=False)] * last_resort,
+    ]
+    return Plan(stages, True, _drawn(meaning, scene), starts, banned)
+
+
+def _stated_polygons(meaning: Meaning, scene: Scene) -> dict[Rule, list[Binding]]:
+    starts: dict[Rule, list[Binding]] = {}
+    for fact in meaning.givens:
+        if fact.op in ("Regular", "Similar") and core(fact.args[0]).op in POLYGONS:
+            rings = [scene.polygon(shape) for shape in fact.args]
+            family = areas.of_regular if fact.op == "Regular" else areas.of_similar
+            names = [meaning.figure.index[name] for ring in rings for name in ring]
+            for rule in family(len(rings[0])) if len(names) <= areas.MAX_VERTICES else ():
+                starts.setdefault(rule, []).append(dict(zip(rule.letters, names, strict=False)))
+    return starts
+
+
+def _drawn(meaning: Meaning, scene: Scene) -> Mask:
+    """The segments that are drawn or spoken of, radii among them."""
+    figure = meaning.figure
+    forms = [*meaning.goals.values(), *(f for forms in meaning.givens.values() for f in forms)]
+    rows: list[Iterable[str]] = [*scene.lines]
+    rows += [atom[:2] for f in forms for atom in f.atoms() if isinstance(atom, Length | Direction)]
+    rows += [fact.symbols for fact in meaning.givens if fact.op == "Collinear"]
+    drawn = np.zeros((figure.count, figure.count), bool)
+    for row in rows:
+        for a, b in combinations([figure.index[name] for name in row if name in figure.index], 2):
+            drawn[a, b] = True
+    drawn |= drawn.T
+    a, b = np.nonzero(np.triu(drawn))
+    on = (figure.side[a, b] == 0) & ((drawn[a] | drawn[b]) | np.eye(figure.count, dtype=bool)[a])
+    return np.asarray(drawn | (on.T.astype(float) @ on > 0))
