@@ -1,9 +1,10 @@
-"""A goal's fitted value as an answer: its unit, its closed form, its rounding and its choice."""
+"""A goal's value as an answer: its unit, its exact form, its rounding and its choice."""
 
 import math
 import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
+from fractions import Fraction
 from string import ascii_uppercase
 
 from geometry.grounding import Grounded
@@ -12,42 +13,51 @@ from geometry.result import Answer
 from geometry.vocabulary import METRES, UNITS
 from geometry.wording import is_angular, words
 from mwp_core.canonical import canonical
-from mwp_core.closed_form import recognise
 from mwp_core.errors import InputError
+from mwp_core.exact import Number, tree
 from mwp_core.expression import PI, Expr, number
 from mwp_core.parsing import parse
 from mwp_core.printing import infix
 
-LEAST_ERROR = 2e-13  # relative: what rounding in the fit amounts to at best
+LONG = 24  # characters: a longer exact form is left out of the text
 CHOICE_SLACK = 0.02  # relative: books work out their choices from rounded steps
 _UNIT_AFTER = re.compile(r"(?<=[\d)π}\s])(?:sq\w* )?(m|[a-z]{2,})(?<!pi)\.?(?:\^?2|²)?\s*$")
 _PURE = ("RatioOf", "ScaleFactorOf", "SinOf", "CosOf", "TanOf", "CotOf", "sin", "cos", "tan")
 
 
-def answer(goal: Expr, value: float, error: float, grounded: Grounded, wanted: Format) -> Answer:
+def answer(goal: Expr, found: Number | float, grounded: Grounded, wanted: Format) -> Answer:
+    """A float is the fit's value alone, which is never shown as exact."""
     meaning, unit = _meaning(goal, grounded)
-    power = _power(meaning)
+    power, factor = _power(meaning), Fraction(1)
     if power and unit and wanted.unit:
-        value, unit = value * (METRES[unit] / METRES[wanted.unit]) ** power, wanted.unit
+        factor, unit = (METRES[unit] / METRES[wanted.unit]) ** power, wanted.unit
     unit = "°" if is_angular(goal) else unit and {1: unit, 2: unit + "²"}.get(power)
-    form = recognise(0.0 if abs(value) < 1e-12 else value, max(4 * error, LEAST_ERROR))
+    suffix = "" if not unit else unit if unit == "°" else f" {unit}"
+    form = None if isinstance(found, float) else tree(found * factor)
     if form and wanted.pi:
         form = canonical(form.rewrite(lambda node: number(wanted.pi or 0) if node == PI else node))
-    value = form.evaluate() if form else value
     exact = infix(form, "unicode") if form else None
+    text = words(goal).removeprefix("the ")
+    stated = f" = ({exact}){suffix}" if exact and " " in exact and suffix else f" = {exact}{suffix}"
+    if form and not form.is_constant:
+        return Answer(words(goal), None, None, exact, unit, text + stated)
+    value = form.evaluate() if form else float(found) * factor
     places = wanted.angle_places if is_angular(meaning) else wanted.places
     if wanted.significant and value:
         places = wanted.significant - 1 - math.floor(math.log10(abs(value)))
     rounded = value if places is None else _round(value, places)
     decimal = _decimal(value) if places is None else f"{rounded:.{max(places, 0)}f}"
-    suffix = "" if not unit else unit if unit == "°" else f" {unit}"
-    shown = exact if exact and (wanted.exact or len(exact) < 12 or exact == decimal) else None
-    text = words(goal).removeprefix("the ")
-    if shown:
-        text += f" = ({shown}){suffix}" if " " in shown and suffix else f" = {shown}{suffix}"
+    shown = exact if exact and (wanted.exact or len(exact) <= LONG or exact == decimal) else None
+    text += stated if shown else ""
     if not shown or form is None or form.value is None or "/" in shown or rounded != value:
         text += f" ≈ {decimal}{suffix}"
     return Answer(words(goal), rounded, value, exact, unit, text)
+
+
+def round_off(value: float, error: float) -> float:
+    """Without the last digits, which are the fit's noise. `error` is relative."""
+    digits = int(-math.log10(max(error, 1e-11)))
+    return 0.0 if abs(value) < 1e-12 else float(f"{value:.{digits}g}")
 
 
 def _meaning(goal: Expr, grounded: Grounded) -> tuple[Expr, str | None]:

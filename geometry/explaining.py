@@ -1,6 +1,6 @@
 """Derives a fitted answer from the facts: its exact value, and steps that have been checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -29,9 +29,9 @@ from mwp_core.errors import InputError
 from mwp_core.exact import Number
 from mwp_core.expression import Expr
 
-PATIENCE = 3.0  # seconds, after which the fit's answer stands alone
+PATIENCE = 2.0  # seconds, after which the fit's answer stands alone
 RETRIES = 4  # each without the equations that could not be solved exactly
-MAX_FEET = 16
+FEET = (2, 6, 16)  # perpendiculars that are added at each try
 APART = 1e-4  # of the figure's size: a foot must be this far from every point
 
 
@@ -56,11 +56,32 @@ def explain(finding: Finding) -> Explanation | None:
         return None
 
 
+def in_letters(finding: Finding) -> Explanation | None:
+    """Free goals as expressions in the figure's letters, if that says more than a label does."""
+    grounded, fitted = finding.grounded, finding.verdict.figure
+    if finding.verdict.kind is not Kind.FREE or not fitted or not _letters(fitted.variables):
+        return None
+    found = None if any(goal.name for goal in grounded.goals) else explain(finding)
+    if not found or sum(step.reason == "given" for step in found.steps) < 2:
+        return None
+    varies = [not exact.tree(value).is_constant for value in found.values]
+    return found if varies == list(finding.verdict.free) else None
+
+
 def _with_feet(finding: Finding, figure: Figure) -> Explanation | None:
-    if finding.verdict.kind is Kind.FREE and not _letters(figure):
+    if finding.verdict.kind is Kind.FREE:
         return None
     feet = _feet(finding.grounded.scene, figure)
-    return _derive(finding, _meaning(finding, feet), feet, last_resort=True)
+    for size in FEET:
+        if best := _derive(finding, _meaning(finding, feet[:size]), feet[:size], size == FEET[-1]):
+            break
+    else:
+        return None
+    for foot in reversed(best.auxiliary if best.auxiliary[1:] else ()):
+        fewer = [other for other in best.auxiliary if other != foot]
+        found = _derive(finding, _meaning(finding, fewer), fewer) if foot in best.auxiliary else None
+        best = found if found and len(found.steps) <= len(best.steps) + 1 else best
+    return best
 
 
 def _feet(scene: Scene, figure: Figure) -> list[Auxiliary]:
@@ -79,7 +100,7 @@ def _feet(scene: Scene, figure: Figure) -> list[Auxiliary]:
     names = (name for number in count(1) if (name := f"H{number}") not in scene.at)
     for _, given, foot in sorted(found, key=lambda item: item[:2]):
         others = (*at.values(), *(other.at for other in feet))
-        if len(feet) < MAX_FEET and all(abs(foot - z) > APART * figure.scale for z in others):
+        if len(feet) < FEET[-1] and all(abs(foot - z) > APART * figure.scale for z in others):
             feet.append(Auxiliary(next(names), foot, FOOT, given))
     return feet
 
@@ -93,6 +114,8 @@ def _meaning(finding: Finding, extra: Sequence[Auxiliary] = ()) -> Meaning:
             variables[radius_name(circle)] = abs(rim - at[circle.centre])
     figure = Figure(at | {point.name: point.at for point in extra}, variables, scene.at)
     facts = [f for f in (*grounded.facts, *finding.assumed) if f not in finding.set_aside]
+    if any(fact.op == "PointLiesOnCircle" for fact in finding.set_aside):
+        scene = Scene([fact for fact in scene.literals if fact not in finding.set_aside], scene.drawing)
     for areas in (False, True):
         p = Deductive(scene, grounded.unit, areas)
         givens = {fact: [form for form in relations(p, fact) if form.terms] for fact in facts}
@@ -108,9 +131,9 @@ def _meaning(finding: Finding, extra: Sequence[Auxiliary] = ()) -> Meaning:
     return meaning
 
 
-def _letters(figure: Figure) -> list[str]:
+def _letters(variables: Iterable[str]) -> list[str]:
     """The variables that the problem itself wrote."""
-    return sorted(name for name in figure.variables if name.isalpha())
+    return sorted(name for name in variables if name.isalpha())
 
 
 def _derive(
@@ -119,7 +142,7 @@ def _derive(
     scene, banned = finding.grounded.scene, set[object]()
     for _ in range(RETRIES):
         engine = Engine(meaning, syllabus.plan(meaning, scene, last_resort, banned))
-        if not _reach(engine, _letters(meaning.figure) * (finding.verdict.kind is Kind.FREE)):
+        if not _reach(engine, _letters(meaning.figure.variables) * (finding.verdict.kind is Kind.FREE)):
             return None
         tracer = Tracer(engine)
         try:

@@ -10,11 +10,12 @@ from geometry.deduction.chasing import Chase, Rays
 from geometry.deduction.checker import Inference, algebra_of
 from geometry.deduction.meaning import Meaning
 from geometry.deduction.polynomials import is_linear
-from geometry.fit.forms import Direction, Form, Function, Swept
+from geometry.fit.forms import Form, Function, Swept
 from geometry.grounding import Grounded
 from geometry.measures import measure
 from geometry.predicates import relations
 from geometry.vocabulary import core
+from geometry.wording import is_angular
 from mwp_core import exact
 from mwp_core.expression import Expr, call, number
 
@@ -23,6 +24,12 @@ _GOAL_NAMES = {
     ("PerimeterOf", "Circle"): "circumference", ("CircumferenceOf", "Circle"): "circumference",
     ("LengthOf", "Arc"): "length of an arc", ("DiameterOf", "Circle"): "twice the radius",
 }  # fmt: skip
+_FACT_NAMES = {
+    "PointLiesOnCircle": "radii of one circle", "Congruent": "corresponding parts of congruent figures",
+    "Similar": "corresponding parts of similar figures", "Square": "sides of a square",
+    "Rhombus": "sides of a rhombus", "Regular": "equal parts of a regular polygon",
+}  # fmt: skip
+_SHAPE_NAMES = {"Parallelogram": "opposite sides are parallel", "IsMidpointOf": "equal halves"}
 
 
 def narrated(steps: Sequence[Inference], meaning: Meaning, grounded: Grounded) -> list[Inference]:
@@ -53,19 +60,21 @@ def _with_theorems(
 ) -> Inference:
     """Adds the theorems to `earlier`, and returns the step as it follows from them."""
     forms = {use: meaning.forms(earlier[use].claim) for use in step.uses}
+    if step.claim.op != "Equals":
+        return replace(step, name=_SHAPE_NAMES.get(step.claim.op, "angle chasing"))
     every = [*meaning.forms(step.claim), *(form for each in forms.values() for form in each)]
-    angular = any(isinstance(atom, Direction) for form in every for atom in form.terms)
-    if not angular or not all(map(is_linear, every)) or step.claim.op != "Equals":
-        return replace(step, name=_name(step.claim, list(forms.values()), meaning))
+    used = [earlier[use].claim for use in step.uses]
+    measures_angles = is_angular(step.claim.args[0]) or any(map(_is_angle_equation, used))
+    if not measures_angles or not all(map(is_linear, every)):
+        return replace(step, name=_name(step.claim, used, meaning))
     theorems = chase.theorems(step.claim, [earlier[use].claim for use in step.uses])
     lines = tuple(use for use in step.uses if earlier[use].claim.op != "Equals")
     algebra = algebra_of((earlier[use].claim for use in lines), meaning)
     if theorems is None or not all(algebra.holds(meaning.forms(c)[0]) for _, c in theorems):
         return replace(step, name="angle chasing")
     if not theorems:
-        sizes = {frozenset(a for a in f.terms if isinstance(a, Direction)) for f in every}
-        several = len(sizes - {frozenset()}) > 2 and not lines
-        return replace(step, name="adding angles at one point" * several)
+        several = "adding angles at one point" * chase.adds_angles
+        return replace(step, name=_name(step.claim, used, meaning) or several)
     [claimed] = meaning.forms(step.claim)
     if len(theorems) == 1 and lines == step.uses and claimed.terms:
         return replace(step, name=theorems[0][0])
@@ -76,15 +85,22 @@ def _with_theorems(
     return replace(step, uses=(*step.uses, *range(first, len(earlier))))
 
 
-def _name(claim: Expr, uses: Sequence[list[Form]], meaning: Meaning) -> str:
+def _is_angle_equation(claim: Expr) -> bool:
+    return claim.op == "Equals" and (is_angular(claim.args[0]) or claim.args[0].op == "Sweep")
+
+
+def _name(claim: Expr, used: Sequence[Expr], meaning: Meaning) -> str:
     goal = claim.args[0]
-    if goal not in meaning.goals or not goal.args:
-        return ""
-    if named := _GOAL_NAMES.get((goal.op, core(goal.args[0]).op)):
-        return named
-    if goal.op == "AreaOf" and sum(any(map(_has_area, forms)) and len(forms) == 1 for forms in uses) + (not is_linear(meaning.goals[goal])) > 1:
-        return "adding and taking away areas"
-    return "adding the sides" * (goal.op == "PerimeterOf")
+    if goal in meaning.goals and goal.args:
+        if named := _GOAL_NAMES.get((goal.op, core(goal.args[0]).op)):
+            return named
+        areas = sum(fact.op == "Equals" and _has_area(meaning.forms(fact)[0]) for fact in used)
+        if goal.op == "AreaOf" and areas + (not is_linear(meaning.goals[goal])) > 1:
+            return "adding and taking away areas"
+        if goal.op == "PerimeterOf":
+            return "adding the sides"
+    facts = {fact.op for fact in used} - {"Equals", "PointLiesOnLine", "Collinear"}
+    return _FACT_NAMES.get(facts.pop(), "") if len(facts) == 1 else ""
 
 
 def _has_area(form: Form) -> bool:
@@ -95,7 +111,7 @@ def working(claim: Expr, steps: Sequence[Inference], meaning: Meaning) -> Expr |
     """A goal's formula with the known values put in, such as 60 − 24 for a region."""
     step = next(step for step in steps if step.claim == claim)
     goal, known = claim.args[0], [steps[use].claim for use in step.uses]
-    if not step.name or step.name == "angle chasing" or goal.op in ("symbol", "MeasureOf"):
+    if not step.name or step.name in _FACT_NAMES.values() or not goal.args or is_angular(goal):
         return None
     algebra = algebra_of(known, meaning)
     rows = [form for fact in known for form in meaning.forms(fact) if is_linear(form)]

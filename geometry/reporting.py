@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from geometry.answers import answer, pick_choice
-from geometry.fit.verdict import Kind
+from geometry.answers import answer, pick_choice, round_off
+from geometry.explaining import explain, in_letters
+from geometry.fit.verdict import Kind, same
 from geometry.grounding import Grounded
 from geometry.problem import Format
 from geometry.reasoning import Finding
 from geometry.result import Result
-from geometry.vocabulary import POLYGONS, QUALITIES, core, letters
+from geometry.vocabulary import POLYGONS, core
 from geometry.wording import describe, words
 from mwp_core.expression import Expr
 
@@ -25,18 +26,21 @@ def report(
         like = " in a figure like the one drawn" if grounded.drawn else ""
         cause = f"these facts cannot all hold{like}: {'; '.join(conflict)}"
         return replace(result, status="contradictory", message="; ".join([cause, *notes]))
-    if verdict.kind is Kind.FREE:
-        return replace(
-            result,
-            message="; ".join([_why_free(grounded, verdict.free, facts), *grounded.unused, *notes]),
-        )
+    derived = explain(finding) if verdict.kind is Kind.DETERMINED else in_letters(finding)
+    if verdict.kind is Kind.FREE and not derived:
+        why = _why_free(grounded, verdict.free, facts)
+        return replace(result, message="; ".join([why, *grounded.unused, *notes]))
+    if derived and verdict.kind is Kind.DETERMINED:
+        exact, fitted = [float(value) for value in derived.values], verdict.roots[0]
+        if not same(exact, fitted):
+            why = f"the derivation gives {exact[0]:.6g} but the fitted figure gives {fitted[0]:.6g}"
+            return replace(result, message="; ".join([why + ", so neither is trusted", *notes]))
+    rounded = [[round_off(value, verdict.error) for value in root] for root in verdict.roots]
     roots = [
-        [
-            answer(*pair, verdict.error, grounded, wanted)
-            for pair in zip(grounded.goals, root, strict=True)
-        ]
-        for root in verdict.roots
+        [answer(*pair, grounded, wanted) for pair in zip(grounded.goals, root, strict=True)]
+        for root in ([derived.values] if derived else rounded)
     ]
+    values = [root[0].value for root in roots if root[0].value is not None]
     assumptions = (
         *(f"{words(fact)}, as drawn" for fact in finding.assumed),
         *(f"{words(fact)} is set aside: it conflicts with the rest" for fact in finding.set_aside),
@@ -44,16 +48,17 @@ def report(
         *["the shaded region is what lies between the figures"] * _guesses_shading(grounded),
         *["the variables are not negative"] * verdict.positive,
     )
-    choice = pick_choice([root[0].value for root in roots], choices, roots[0][0].unit)
+    choice = pick_choice(values, choices, roots[0][0].unit)
     result = replace(result, assumptions=assumptions, choice=choice)
     if verdict.kind is Kind.AMBIGUOUS:
         options = " or ".join(", ".join(each.text for each in root) for root in roots)
         message = "; ".join([f"several values fit: {options}", *notes])
-        candidates = tuple(root[0].value for root in roots)
-        return replace(result, status="ambiguous", candidates=candidates, message=message)
+        return replace(result, status="ambiguous", candidates=tuple(values), message=message)
     first = roots[0][0]
     notes += ["the answer matches none of the choices"] if choices and not choice else []
-    if _is_reflex(grounded.goals[0], first.unrounded):
+    if not derived:
+        notes.append("no derivation was found: the value comes from fitting a figure to the facts")
+    if first.unrounded and _is_reflex(grounded.goals[0], first.unrounded):
         notes.append(f"this is the reflex angle; its other side is {360 - first.unrounded:g}°")
     return replace(
         result,
@@ -62,7 +67,8 @@ def report(
         exact=first.exact,
         unit=first.unit,
         answers=tuple(roots[0]),
-        verified="fit",
+        verified="derivation" if derived else "fit",
+        steps=derived.steps if derived else (),
         message="; ".join(notes),
     )
 

@@ -1,18 +1,24 @@
 """What `geo solve` returns, as data and as text."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
+
+from mwp_core.derivation import Step, as_markdown, as_text, escaped, latex
 
 Status = Literal["solved", "assumed", "ambiguous", "undetermined", "contradictory", "error"]
 
 
 @dataclass(frozen=True)
 class Answer:
-    """One goal's answer. `value` is rounded as the question asks, and `unrounded` is not."""
+    """One goal's answer. `value` is rounded as the question asks, and `unrounded` is not.
+
+    Both are None for an expression in a free variable.
+    """
 
     goal: str
-    value: float
-    unrounded: float
+    value: float | None
+    unrounded: float | None
     exact: str | None
     unit: str | None
     text: str
@@ -34,7 +40,7 @@ class Result:
     facts: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
     conflict: tuple[str, ...] = ()
-    steps: tuple[dict[str, Any], ...] = ()
+    steps: tuple[Step, ...] = ()
     message: str = ""
     seconds: float = 0.0
 
@@ -42,13 +48,28 @@ class Result:
         return {"id": self.id, **asdict(self)}
 
     def __str__(self) -> str:
-        lines = [answer.text for answer in self.answers]
+        return self._written(str, as_text, "{}:", "  {}")
+
+    def as_markdown(self) -> str:
+        """With the mathematics in LaTeX."""
+        return self._written(escaped, as_markdown, "**{}**\n", "- {}")
+
+    def _written(
+        self, plain: Callable[[str], str], steps: Callable[..., list[str]], head: str, item: str
+    ) -> str:
+        marked = steps is as_markdown
+        lines = [f"${latex(each.text)}$\n" if marked else each.text for each in self.answers]
         if self.choice:
             lines.append(f"Choice {self.choice}")
         if not self.answers:
-            lines.insert(0, f"No answer ({self.status}): {self.message}")
+            lines.insert(0, f"No answer ({self.status}): {plain(self.message)}")
         elif self.message:
-            lines.append(f"Note: {self.message}")
-        for heading, items in (("Assuming", self.assumptions), ("Read", self.facts)):
-            lines += ["", f"{heading}:", *(f"  {item}" for item in items)] if items else []
-        return "\n".join(lines)
+            lines.append(f"Note: {plain(self.message)}")
+        sections = {
+            "Assuming": [item.format(plain(text)) for text in self.assumptions],
+            "Steps": ["  " * (not marked) + text for text in steps(self.steps)],
+            "Read": [item.format(plain(text)) for text in self.facts],
+        }
+        for heading, items in sections.items():
+            lines += ["", head.format(heading), *items] if items else []
+        return "\n".join(lines).replace("\n\n\n", "\n\n")

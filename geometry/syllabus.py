@@ -24,13 +24,16 @@ def plan(meaning: Meaning, scene: Scene, last_resort: bool, banned: Collection[o
     starts = _stated_polygons(meaning, scene)
     asked = _RATIO_ASKED.get(next(iter(meaning.goals)).op, 0)
     ratios = rules.RATIOS[asked:] + rules.RATIOS[:asked]
-    circles = [*rules.ARCS, *rules.PRODUCTS] if scene.circles else []
+    polygons = [rule for rule in starts if meaning.areas or "[" not in rule.then]
+    centres = {meaning.figure.index.get(circle.centre) for circle in scene.circles} - {None}
+    circles = [*rules.ARCS, *rules.PRODUCTS] if centres else []
+    starts |= {rule: [{"O": centre} for centre in centres] for rule in circles}
     levels = [
         [rules.ADDITION, *rules.ISOSCELES, *rules.QUADRILATERALS, *rules.MIDPOINTS, *rules.SYMMETRY]
         + circles,
         [*rules.RIGHT_TRIANGLES, *rules.SPLITTING, *rules.SQUARES, *rules.PROPORTION]
-        + [rule for rule in starts if meaning.areas or "[" not in rule.then]
-        + areas.FORMULAS * meaning.areas,
+        + areas.FORMULAS * meaning.areas
+        + polygons,
         [*ratios, *rules.CONGRUENCE, *rules.SIMILARITY, *rules.DIVISION, *rules.CENTRES]
         + areas.COMPARISONS * meaning.areas,
     ]
@@ -49,9 +52,10 @@ def plan(meaning: Meaning, scene: Scene, last_resort: bool, banned: Collection[o
 def _stated_polygons(meaning: Meaning, scene: Scene) -> dict[Rule, list[Binding]]:
     starts: dict[Rule, list[Binding]] = {}
     for fact in meaning.givens:
-        if fact.op in ("Regular", "Similar") and core(fact.args[0]).op in POLYGONS:
-            rings = [scene.polygon(shape) for shape in fact.args]
-            family = areas.of_regular if fact.op == "Regular" else areas.of_similar
+        shapes = (fact,) if fact.op == "Square" else fact.args
+        if fact.op in ("Regular", "Square", "Similar") and core(shapes[0]).op in POLYGONS:
+            rings = [scene.polygon(shape) for shape in shapes]
+            family = areas.of_similar if fact.op == "Similar" else areas.of_regular
             names = [meaning.figure.index[name] for ring in rings for name in ring]
             for rule in family(len(rings[0])) if len(names) <= areas.MAX_VERTICES else ():
                 starts.setdefault(rule, []).append(dict(zip(rule.letters, names, strict=False)))

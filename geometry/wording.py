@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from geometry.vocabulary import COLOURS, POLYGONS, QUALITIES, SIDES, core, is_wildcard, letters
 from mwp_core.expression import OPERATIONS, Expr
 from mwp_core.printing import infix
+from mwp_core.trigonometry import INVERSES
 
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TEMPLATES = {
@@ -56,7 +57,8 @@ def words(term: Expr) -> str:
         rest = said[0].replace("the figure", "the region").removeprefix("the ")
         return f"{'the ' * is_wildcard(term)}{word.lower()} {rest}".strip()
     if op == "Equals" and len(args) == 2:
-        if is_angular(args[0]) and not any(n.op[0].isupper() for n in args[1].walk()):
+        worded = any(n.op[0].isupper() or n.op in INVERSES for n in args[1].walk())
+        if is_angular(args[0]) and not worded:
             said[1] = f"({said[1]})°" if args[1].op in ("+", "-") else said[1] + "°"
         return " = ".join(said)
     if op == "InUnit" and len(args) == 3:

@@ -45,14 +45,13 @@ class Algebra:
     def holds(self, form: Form) -> bool:
         """Whether the form must be zero."""
         value = self.value(form)
-        if value is None:
-            top = fraction(form)[0]
-            if len(top) != 2:
-                return False
-            (first, above), (second, below) = top.items()
-            ratio = self._by_logarithms(merged(first, second, -1))
-            return ratio is not None and is_zero(above * ratio + below)
-        return is_zero(value)
+        if value is not None:
+            return is_zero(value)
+        if len(top := fraction(form)[0]) != 2:
+            return False
+        (first, above), (second, below) = top.items()
+        ratio = self._ratio(first, second)
+        return ratio is not None and is_zero(above * ratio + below)
 
     def value(self, form: Form) -> Number | None:
         """The one value that the form can have, if that can be shown."""
@@ -155,14 +154,28 @@ class Algebra:
         if (value := _quotient(reduced(top), reduced(bottom))) is not None:
             return value
         above, below = fraction(form)
-        if len(above) != 1 or len(below) != 1 or not of_lengths(above | below):
+        if len(above) != 1 or len(below) != 1:
             return None
         [(first, factor)], [(second, divisor)] = above.items(), below.items()
-        square = _quotient(reduced(times(top, top)), reduced(times(bottom, bottom)))
-        if square is not None:
-            return root(square) * (1 if float(factor * divisor) > 0 else -1)
-        ratio = self._by_logarithms(merged(first, second, -1))
+        ratio = self._ratio(first, second)
         return None if ratio is None else divide(ratio * factor, divisor)
+
+    def _ratio(self, first: Monomial, second: Monomial) -> Number | None:
+        """Of two products of lengths, from their squares or their logarithms."""
+        if not of_lengths({first: 1, second: 1}):
+            return None
+        squares = []
+        for term in (first, second):
+            square: Polynomial = {ONE: 1}
+            for atom in (atom for atom, exponent in term for _ in range(2 * exponent)):
+                square = times(square, fraction(self._reduced(Form({atom: 1})))[0])
+            squares.append(self._monomials.reduced(square))
+        if (value := _quotient(*squares)) is not None:
+            return root(value)
+        rest = self._logarithms.reduced(dict(merged(first, second, -1)))
+        if any(isinstance(key, Length) for key in rest):
+            return None
+        return product(power(key, exponent) for key, exponent in rest.items())  # type: ignore[arg-type]
 
     @cached_property
     def _logarithms(self) -> Echelon[Atom | Number]:
@@ -174,12 +187,6 @@ class Algebra:
                 if float(constant := divide(-above, below)) > 0:
                     echelon.add({**dict(merged(first, second, -1)), constant: 1})
         return echelon
-
-    def _by_logarithms(self, monomial: Monomial) -> Number | None:
-        rest = self._logarithms.reduced(dict(monomial))
-        if any(isinstance(key, tuple) for key in rest):
-            return None
-        return product(power(key, exponent) for key, exponent in rest.items())  # type: ignore[arg-type]
 
 
 def _degree(term: Monomial) -> int:

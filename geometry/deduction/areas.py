@@ -20,7 +20,8 @@ FORMULAS = [
     Rule("area of a triangle", "line BDC; AD ⊥ DB", "[ABC] = BC·AD/2", "B<C"),
     Rule("area of a parallelogram", f"{_HEIGHT}; AD ∥ BC", "[ABCD] = AB·PQ", "convex ABCD; A<B"),
     Rule("area of a trapezoid", _HEIGHT, "[ABCD] = (AB + DC)·PQ/2", "convex ABCD; A<B; A<C; A<D"),
-    Rule("area from perpendicular diagonals", "AC ⊥ BD", "[ABCD] = AC·BD/2", "A<C; B<D; A<B"),
+    Rule("area from perpendicular diagonals", "AC ⊥ BD", "[ABCD] = AC·BD/2",
+         "opposite ACBD; A<C; B<D"),
     Rule("area of an equilateral triangle", "AB = AC; AB = BC", "[ABC] = √3·AB²/4", "B<C"),
     Rule("area of a triangle between parallels", _HEIGHT, "[ABC] = AB·PQ/2", "A<B"),
 ]
@@ -56,7 +57,7 @@ def of_regular(sides: int) -> list[Rule]:
         Rule(
             "area of a regular polygon",
             f"regular {ring}",
-            "; ".join(f"[{ring}] = {sides}·{side}²/(4·tan(180/{sides}))" for side in edges[:1]),
+            f"[{ring}] = {sides}·AB²/(4·tan(180/{sides}))",
             f"convex {ring}",
         ),
         Rule(

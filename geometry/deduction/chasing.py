@@ -4,7 +4,7 @@ What is left of a step, once its angle equations are taken off, flows round cycl
 lines. Each cycle is a polygon or a transversal, and what remains after them is straight angles.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
@@ -79,6 +79,11 @@ class Chase:
             self._subtract(named[1], cycle[0])
             found.append(named)
         return [*found, *self._straight_angles()]
+
+    @property
+    def adds_angles(self) -> bool:
+        """Whether the step has several angles at one point."""
+        return max(Counter(ray.vertex for ray in self._left).values(), default=0) > 2
 
     def _root(self, line: Line) -> Line:
         return self._root(self._family[line]) if line in self._family else line
@@ -208,6 +213,8 @@ class Chase:
                     if other.vertex == vertex and other.line != ray.line and other in self._left
                 }
                 sides = ([r for r in turns if turns[r] * way > 0] for way in (1, -1))
+                if ray.opposite not in self._ends:
+                    continue
                 fan = [ray, *sorted(max(sides, key=len), key=lambda r: abs(turns[r])), ray.opposite]
                 angles = [self._angle(*pair) for pair in pairwise(fan)]
                 yield "angles on a straight line", _total(angles, 180)

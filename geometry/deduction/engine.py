@@ -86,6 +86,7 @@ class Engine:
         sizes = figure.length.take(self._pairs) / figure.scale
         self._weights = np.array([1 / sizes, sizes**0, 1 / sizes**2])
         self._columns = np.array(BLOCKS)[:, None] * figure.block + self._pairs
+        self._asks_letter = any(goal.name for goal in meaning.goals)
         self._unshared = False
         self._given: list[tuple[Expr, Equations]] = []
         for fact, forms in meaning.givens.items():
@@ -94,6 +95,7 @@ class Engine:
                     self.add(scaled(figure.row(view, block)), fact)
                 if plan.curved and not is_linear(form):
                     self._given.append((fact, self.equations(form)))
+        self._at_first = self.span.hash.copy() if plan.curved else self.span.hash
 
     def equations(self, form: Form) -> Equations:
         return Equations(Curve(form), self.figure, self.figure.index, 1)
@@ -112,6 +114,10 @@ class Engine:
 
     def follows(self, row: Row) -> bool:
         return abs(self.span.of(row)) < NOISE
+
+    def is_given(self, row: Row) -> bool:
+        """Whether it followed before any rule was applied."""
+        return abs(sum(self._at_first.item(column) * by for column, by in row.items())) < UNKNOWN
 
     def is_fixed(self, equations: Equations) -> bool:
         """Whether a quantity can no longer vary."""
@@ -174,7 +180,9 @@ class Engine:
         if row is None:  # as a teacher would, solve for the letter if there is one
             lead = max(slots, key=lambda slot: abs(self.span.of(slot)))
             letters = [{c: 1.0} for c in range(VARIABLE * self.figure.block, self.figure.columns)]
-            alike = [slot for slot in (*letters, *slots) if self._ratio(slot, lead) is not None]
+            angular = max(lead) < self.figure.block
+            ranked = (*slots, *letters) if angular and not self._asks_letter else (*letters, *slots)
+            alike = [slot for slot in ranked if self._ratio(slot, lead) is not None]
             if not alike:
                 return
             row = unknown = alike[0]

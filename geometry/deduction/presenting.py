@@ -1,5 +1,6 @@
 """A checked derivation as the few steps that a reader wants: bookkeeping is folded away."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -49,11 +50,12 @@ def present(
             plain.update([place] * (plain >= {*step.uses}))
             stands_for[place] = uses
             continue
-        text, reason = _worded(claim, figure, (working or {}).get(claim)), _reason(step, derivation)
+        text, reason = _worded(claim, figure, (working or {}).get(claim)), _reason(step)
         last = [u for u in step.uses if stands_for[u] == {len(shown) - 1} and users[u] == 1]
         formula = last and (derivation[last[0]].rule or derivation[last[0]].name)
-        if formula and reason == "algebra" and len(shown[-1][0]) == 1:
-            shown[-1][0].append(text)
+        again = last and not users[place] and len(step.uses) == 1 and _is_restated(claim, derivation[last[0]].claim)
+        if again or (formula and reason == "algebra" and len(shown[-1][0]) == 1):
+            shown[-1][0][len(shown[-1][0]) - bool(again) :] = [text]
             shown[-1][2].update(uses - {len(shown) - 1})
             shown[-1][3].update(points)
         else:
@@ -68,10 +70,20 @@ def present(
 def _is_bookkeeping(step: Inference, plain: set[int]) -> bool:
     """It says again what one step says, with other points of the same lines and circles."""
     others = [use for use in step.uses if use not in plain]
-    return not step.rule and not step.name and len(others) <= (step.claim.op != "Equals")
+    if step.rule:
+        return False
+    return len(others) < 2 if step.claim.op != "Equals" else not others and not is_angular(step.claim.args[0])
 
 
-def _reason(step: Inference, derivation: Sequence[Inference]) -> str:
+def _is_restated(goal: Expr, before: Expr) -> bool:
+    """The goal is a value under another name, or the ratio that has just given an angle."""
+    if goal.op != "Equals" or before.op != "Equals" or not before.args[1].is_constant:
+        return False
+    same = goal.args[1] == before.args[1] and goal.args[0].op == before.args[0].op == "AreaOf"
+    return same or (goal.args[0].op in ("SinOf", "CosOf", "TanOf") and before.args[1].op != "number")
+
+
+def _reason(step: Inference) -> str:
     if step.given:
         return "given"
     return step.rule.name if step.rule else step.name or "algebra"
@@ -87,7 +99,8 @@ def _worded(claim: Expr, figure: Figure, working: Expr | None) -> str:
 
     claim = claim.rewrite(plainer)
     if claim.op != "Equals" or not claim.args[1].is_constant:
-        return words(claim).replace("1/2·", "½·").replace("1/2(", "½(").removeprefix("the ")
+        text = re.sub(r"(sin|cos|tan)\(m(∠\w+)\)", r"\1 \2", words(claim))
+        return re.sub(r"(?<![\d/])1/2(?=[·(])", "½", text).replace("the area", "area")
     left, _, right = words(claim).removeprefix("the ").partition(" = ")
     if working and len(sums := words(working)) <= 2 * LONG and sums != words(claim.args[1]):
         left += f" = {sums}"

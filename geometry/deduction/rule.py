@@ -11,7 +11,7 @@ import numpy as np
 from diagram import plane
 from geometry.deduction.figure import Figure
 from geometry.deduction.statements import Statement, renamed, statement
-from geometry.fit.forms import Corner, Direction, Length
+from geometry.fit.forms import Area, Corner, Direction, Length
 from mwp_core.expression import Expr
 
 
@@ -23,6 +23,12 @@ def _convex(f: Figure, *ring: Any) -> Any:
 def _outside(f: Figure, *names: Any) -> Any:
     """Of three points on three sides, an odd number lie beyond the side's ends."""
     return f.lean[names[:3]] * f.lean[names[3:6]] * f.lean[names[6:]] > 0
+
+
+def _in_order(claim: Expr) -> Expr:
+    if claim.op not in ("Collinear", "Concyclic"):
+        return claim
+    return Expr(claim.op, tuple(sorted(claim.args, key=lambda point: point.name)))
 
 
 CONDITIONS: dict[str, Callable[..., Any]] = {
@@ -95,13 +101,15 @@ class Rule:
         for atom in (atom for each in statements for form in each.forms for atom in form.atoms()):
             if isinstance(atom, Length | Direction | Corner):
                 found += [atom[:2], atom[1:3]] if isinstance(atom, Corner) else [atom[:2]]
+            elif isinstance(atom, Area):
+                found += plane.round_pairs(atom.ring)
         return [self.letters.index(a) for a, _ in found], [self.letters.index(b) for _, b in found]
 
     def about(self, statements: Sequence[Statement], points: Sequence[str]) -> list[Expr]:
         """The statements for the points that stand for the rule's letters."""
         names = dict(zip(self.letters, points, strict=True))
         return [
-            renamed(each.literal, names)
+            _in_order(renamed(each.literal, names))
             for each in statements
             if not each.may_repeat or len({names[letter] for letter in each.letters}) == 3
         ]

@@ -32,6 +32,10 @@ SYMMETRY = [
          "D bisects BC; AB = AC", "AD ⊥ BC", "triangle ABC; B<C"),
     Rule("a point of the perpendicular bisector is equally far from both ends",
          "D bisects BC; AD ⊥ DB", "AB = AC"),
+    Rule("a point that is equally far from the sides of an angle is on its bisector",
+         "AB ⊥ BP; PB = PC; AC ⊥ CP", "∠BAP = ∠CAP", "B<C"),
+    Rule("a point of an angle's bisector is equally far from its sides",
+         "AB ⊥ BP; AC ⊥ CP; ∠BAP = ∠CAP", "PB = PC", "B<C"),
     Rule("two points that are equally far from both ends fix the perpendicular bisector",
          "AB = AC; DB = DC", "AD ⊥ BC", "A<D; B<C"),
 ]
@@ -119,6 +123,7 @@ QUADRILATERALS = [
          "AB ∥ DC"),
     Rule("the diagonals of a rectangle are equal", "rectangle ABCD", "AC = BD",
          "A<B; A<C; B<D", "AB ∥ DC"),
+    Rule("the diagonal of a square", "square ABCD", "AC = √2·AB", "A<C; B<D", "AB ∥ DC"),
     Rule("the diagonals of a rhombus are perpendicular", "rhombus ABCD", "AC ⊥ BD",
          "triangle ABC; A<B; A<C; B<D", "AB ∥ DC"),
     Rule("a diagonal of a rhombus bisects its angles", "rhombus ABCD", "∠BAC = ∠DAC", "B<D",
@@ -163,6 +168,9 @@ ARCS = [
     Rule("two tangents from one point are equal", "OA = OB; OA ⊥ AP; OB ⊥ BP", "PA = PB", "A<B"),
     Rule("equal chords have equal central angles", f"{_FOUR}; AB = CD", "∠AOB = ∠COD",
          "A<B; C<D; A<C"),
+    Rule("chords that are equally far from the centre are equal",
+         "OA = OB; line APB; AB ⊥ OP; OA = OC; OA = OD; line CQD; CD ⊥ OQ; OP = OQ", "AB = CD",
+         "A<B; C<D; P<Q"),
     Rule("equal arcs have equal chords", f"{_FOUR}; ∠AOB = ∠COD", "AB = CD", "A<B; C<D; A<C"),
     Rule("two chords meet at half the sum of their arcs",
          "line APC; OA = OC; OA = OB; line BPD; OA = OD", "∠APB = 1/2·(⌒AOB + ⌒COD)",
@@ -200,6 +208,7 @@ SPLITTING = [
 
 RIGHT_TRIANGLES = [
     Rule("30°-60°-90° triangle", "AC ⊥ CB; ∠BAC = 30°", "AB = 2·BC; AC = √3·BC; AC = √3·AB/2"),
+    Rule("30°-60°-90° triangle", "AC ⊥ CB; ∠ABC = 60°", "AB = 2·BC; AC = √3·BC; AC = √3·AB/2"),
     Rule("45°-45°-90° triangle", "AC ⊥ CB; ∠BAC = 45°", "AC = BC; AB = √2·BC; AB = √2·AC"),
 ]
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from geometry.deduction.figure import Row
 
 USED = 1e-6  # a row with a smaller weight than this takes no part
-ROUNDS = (1, 1, 1, 1, 1, 2, 2, 2, 2)  # powers for reweighting: least sum first, then fewest
+ROUNDS = (1, 1, 1, 1, 2, 2, 2)  # powers for reweighting: least sum first, then fewest
 
 
 class Basis:
@@ -24,22 +24,35 @@ class Basis:
         return _used(self._numbers, np.array([*entries.values()]) @ self._inverse[[*entries]])
 
 
-def fewest(rows: dict[int, Row], costs: dict[int, float], target: Row) -> dict[int, float] | None:
-    """A cheap combination of redundant rows, by iteratively reweighted least squares."""
-    rows = _relevant(rows, target)
-    place = {c: i for i, c in enumerate({c: None for row in (target, *rows.values()) for c in row})}
-    both = _matrix([target, *rows.values()], place)
-    wanted, matrix = both[0], both[1:]
-    ease = np.array([1 / costs[number] for number in rows]) * np.linspace(1.1, 1, len(rows))
-    weights, ridge = np.ones(len(rows)), 1e-11 * np.eye(len(place))
-    for power in ROUNDS:
-        weighted = matrix.T * (ease * (np.abs(weights) ** power + 1e-7))
-        weights = np.linalg.solve(weighted @ matrix + ridge, wanted) @ weighted
-    kept = np.flatnonzero(np.abs(weights) > 1e-3 * np.abs(weights).max(initial=0))
-    weights = np.linalg.lstsq(matrix[kept].T, wanted)[0]
-    if np.abs(weights @ matrix[kept] - wanted).max() > USED:
+class Rivals:
+    """Redundant rows, of which a target is a combination in many ways."""
+
+    def __init__(self, rows: dict[int, Row], target: Row) -> None:
+        rows = _relevant(rows, target)
+        self.numbers = list(rows)
+        columns = {column: None for row in (target, *rows.values()) for column in row}
+        both = _matrix([target, *rows.values()], {c: i for i, c in enumerate(columns)})
+        self._wanted, self._matrix = both[0], both[1:]
+
+    def cheapest(self, costs: Sequence[float]) -> dict[int, float] | None:
+        """By iteratively reweighted least squares, and then only rows that are independent."""
+        matrix, wanted = self._matrix, self._wanted
+        ease = np.linspace(1.2, 1, len(costs)) / np.array(costs)
+        weights, ridge = np.ones(len(costs)), 1e-11 * np.eye(len(wanted))
+        for power in ROUNDS if len(costs) > 1 else ():
+            weighted = matrix.T * (ease * (np.abs(weights) ** power + 1e-7))
+            weights = np.linalg.solve(weighted @ matrix + ridge, wanted) @ weighted
+        kept, axes, rest = [], np.zeros((0, len(wanted))), wanted
+        for index in np.argsort(-np.abs(weights), kind="stable").tolist():
+            axis = matrix[index] - axes @ matrix[index] @ axes
+            if (size := np.linalg.norm(axis)) > USED:
+                kept.append(index)
+                axes = np.vstack((axes, axis / size))
+                rest = rest - rest @ axes[-1] * axes[-1]
+                if np.abs(rest).max() < USED / 10:
+                    weights = np.linalg.solve(axes @ matrix[kept].T, axes @ wanted)
+                    return dict(sorted(_used([self.numbers[i] for i in kept], weights).items()))
         return None
-    return _used([number for i, number in enumerate(rows) if i in kept], weights)
 
 
 def _relevant(rows: dict[int, Row], target: Row) -> dict[int, Row]:

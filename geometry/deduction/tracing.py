@@ -23,6 +23,8 @@ from mwp_core.exact import Number
 from mwp_core.expression import Expr, call, symbol
 
 INCIDENCES = ("PointLiesOnLine", "PointLiesOnCircle", "Collinear")
+SECOND_THOUGHTS = 4  # choices of the records for one row
+HOPELESS = 1e4  # the cost of a record that cannot be worked out exactly
 
 
 class StuckError(Exception):
@@ -41,6 +43,7 @@ class Tracer:
         self.values: dict[Expr, Number] = {}
         self._places: dict[Expr, int] = {}
         self._expanded: dict[int, set[int]] = {}
+        self._costs: dict[int, float] = {}
         self._bases: dict[int, support.Basis] = {}
         self._equations: dict[int, object] = {}  # the steps that are nonlinear, by their keys
 
@@ -96,11 +99,8 @@ class Tracer:
     def _combination(self, row: Row, time: int) -> dict[int, float]:
         deadline.check()
         records = self.engine.records
-        if self.engine.plan.curved:
-            rows = {number: record.row for number, record in enumerate(records[:time])}
-            costs = {number: self._cost(number) for number in rows}
-            if (found := support.fewest(rows, costs, row)) is not None:
-                return found
+        if self.engine.plan.curved and row and (found := self._cheapest(row, time)) is not None:
+            return found
         group = self._group(next(iter(row)))
         if group not in self._bases:
             chosen = {
@@ -120,13 +120,43 @@ class Tracer:
         block = column // self.figure.block
         return block if block in (LOG, SQUARE) or not self.engine.plan.curved else LENGTH
 
-    def _cost(self, number: int) -> float:
+    def _cheapest(self, row: Row, time: int) -> dict[int, float] | None:
+        """Choose by guessed costs, trace the choice, and choose again if it proves dearer."""
+        records = self.engine.records
+        rivals = support.Rivals({n: record.row for n, record in enumerate(records[:time])}, row)
+        tried = []
+        for _ in range(SECOND_THOUGHTS):
+            costs = {n: self._costs.get(n) or self._guess(n) for n in rivals.numbers}
+            found = rivals.cheapest(list(costs.values()))
+            if not found or len(found) == len(costs):
+                return found
+            tried.append((cost := sum(map(self._cost, found)), found))
+            if cost < sum(costs[number] for number in found) + 0.5:
+                break
+        return min(tried, key=lambda pair: pair[0])[1]
+
+    def _guess(self, number: int) -> float:
+        """The fewest steps that a record is likely to take."""
         source = self.engine.records[number].source
         if isinstance(source, Applied):
-            return 0.3 if source.rule is ONE_LINE else 1.5 + source.time / len(self.engine.records)
-        if isinstance(source, Solved | Proportion):
-            return 2 + 2 * source.time / len(self.engine.records)
-        return 0.2 if isinstance(source, Expr) and source.op in INCIDENCES else 1.0
+            return 0.4 if source.rule is ONE_LINE else 1.7
+        if isinstance(source, Solved):
+            return 2.7 + sum(0.9 if self.engine.is_given(row) else 2.7 for row in source.needs)
+        if isinstance(source, Proportion):
+            return 2.5
+        return 0.2 if isinstance(source, Expr) and source.op in INCIDENCES else 0.7
+
+    def _cost(self, number: int) -> float:
+        """The steps that a record takes, with all that it rests on."""
+        source = self.engine.records[number].source
+        if isinstance(source, Applied | Solved | Proportion) and number not in self._costs:
+            try:
+                steps = pruned(self.steps, self._expand({number: 1.0}))
+                cost = sum(0.2 if s.claim.op in INCIDENCES else 0.7 if s.given else 1 for s in steps)
+            except StuckError:
+                cost = HOPELESS
+            self._costs[number] = cost or 0.2
+        return self._costs.get(number) or self._guess(number)
 
     def _support(self, row: Row, time: int) -> set[int]:
         return self._expand(self._combination(row, time))
