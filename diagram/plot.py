@@ -1,10 +1,12 @@
 """Draws what was found over the picture."""
 
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from diagram import plane
@@ -19,11 +21,17 @@ LINE, CIRCLE, POINT, LABEL, MARK = (
     (150, 0, 190),
     (230, 120, 0),
 )
-_ASCII = str.maketrans({"°": " deg", "√": "sqrt", "π": "pi", "²": "^2", "³": "^3", "θ": "theta"})
+_ASCII = str.maketrans({
+    "°": " deg", "√": "sqrt", "π": "pi", "²": "^2", "³": "^3", "θ": "theta", "∠": "<", "∡": "<",
+    "△": "triangle ", "⊙": "circle ", "≈": "~", "·": "*", "′": "'", "∥": "||", "⊥": "_|_", "∼": "~",
+    "≅": "~=",
+})  # fmt: skip
+
+Page = NDArray[np.uint8]
 
 
-def plot(figure: Figure, names: Mapping[complex, str], path: Path, side: int = SIDE) -> None:
-    """Save the picture, faded, under its strokes, points, labels and marks.
+def overlay(figure: Figure, names: Mapping[complex, str], side: int = SIDE) -> Page:
+    """The picture, faded, under its strokes, points, labels and marks.
 
     A thin line joins each label and mark to what it most likely belongs to.
     """
@@ -40,7 +48,7 @@ def plot(figure: Figure, names: Mapping[complex, str], path: Path, side: int = S
 
     def write(text: str, point: complex, colour: tuple[int, int, int]) -> None:
         x, y = pixel(point)
-        plain = text.translate(_ASCII).encode("ascii", "replace").decode()
+        plain = ascii_of(text)
         cv2.putText(
             page, plain, (x + 2, y - 3), cv2.FONT_HERSHEY_SIMPLEX, size, colour, 1, cv2.LINE_AA
         )
@@ -90,9 +98,20 @@ def plot(figure: Figure, names: Mapping[complex, str], path: Path, side: int = S
     for point, name in names.items():
         cv2.circle(page, pixel(point), 2 * width, POINT, cv2.FILLED, cv2.LINE_AA)
         write(name, point, POINT)
+    return page
+
+
+def ascii_of(text: str) -> str:
+    """The fonts that come with OpenCV and Pillow have few other signs."""
+    return unicodedata.normalize("NFKC", text.translate(_ASCII)).encode("ascii", "replace").decode()
+
+
+def save(path: Path, *pages: Page) -> None:
+    """Side by side."""
+    height = max(map(len, pages))
+    padded = [np.pad(p, ((0, height - len(p)), (0, 0), (0, 0)), constant_values=255) for p in pages]
     try:
-        Image.fromarray(page).save(path)
+        Image.fromarray(np.hstack(padded)).save(path)
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot write {path}: {getattr(error, 'strerror', None) or error}"
-        ) from None
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot write {path}: {cause}") from None

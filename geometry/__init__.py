@@ -11,14 +11,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from geometry.proving.proof import Proof
+    from geometry.proving.prover import prove
     from geometry.result import Answer, Result
     from geometry.solver import parse, solve, solve_forms
 
-__all__ = ["Answer", "Result", "parse", "solve", "solve_forms"]
+__all__ = ["Answer", "Proof", "Result", "parse", "prove", "solve", "solve_forms"]
+_HOMES = {
+    "Answer": "result",
+    "Result": "result",
+    "Proof": "proving.proof",
+    "prove": "proving.prover",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `geo --help` does not wait for numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'geometry' has no attribute {name!r}")
-    return getattr(import_module("geometry.result" if name.istitle() else "geometry.solver"), name)
+    return getattr(import_module(f"geometry.{_HOMES.get(name, 'solver')}"), name)

@@ -44,7 +44,7 @@ class Entry:
             return None
 
 
-def solve_entry(entry: Entry) -> Result:
+def solve_entry(entry: Entry, plot: Path | None = None) -> Result:
     """Solve one problem. Whatever is wrong with it becomes its result."""
     from geometry.solver import solve, solve_forms
 
@@ -58,9 +58,9 @@ def solve_entry(entry: Entry) -> Result:
         if not isinstance(points, dict):
             raise InputError('"points" must be an object, as in {"A": [0, 0]}')
         if image and ("question" in fields or forms):
-            result = solve(entry.folder / image, question, choices, forms=forms)
+            result = solve(entry.folder / image, question, choices, plot, forms)
         elif "forms" in fields:
-            result = solve_forms(forms, points, _strings(fields, "lines"), choices, question)
+            result = solve_forms(forms, points, _strings(fields, "lines"), choices, question, plot)
         else:
             raise InputError('a problem needs "image" and "question", or "forms"')
     except InputError as error:

@@ -54,7 +54,7 @@ def choose(figure: Figure, question: Problem) -> Chosen:
         if cost > (best.cost + RIVAL if best else REPAIR):
             break
         try:
-            this = _Tried(cost, transcript, examine(_problem(transcript, question)))
+            this = _Tried(cost, transcript, examine(joined(transcript, question)))
         except InputError as error:
             errors.append(error)
             continue
@@ -91,7 +91,7 @@ def _doubt(best: _Tried, rival: _Tried) -> Chosen | None:
     return Chosen(replace(best.finding, verdict=both), (note,))
 
 
-def _problem(transcript: Transcript, question: Problem) -> Problem:
+def joined(transcript: Transcript, question: Problem) -> Problem:
     defined: list[Expr] = [fact.args[0] for fact in question.literals if fact.op in _DEFINING]
     defined += [
         fact.args[-1] for fact in question.literals if fact.op in ("IntersectAt", "Collinear")

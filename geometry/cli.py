@@ -12,18 +12,21 @@ import click
 
 from geometry.batches import TIME_LIMIT, Entry, solve_batch, solve_entry
 from geometry.evaluation import INPUTS, evaluate, score
+from geometry.proving import files
 from mwp_core.errors import InputError
 
 PATH = click.Path(path_type=Path, readable=False)
 DATASET = click.argument("dataset", type=click.Choice(["geometry3k"]))
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+MARKDOWN = click.option("--markdown", is_flag=True, help="Print Markdown with LaTeX.")
+SECONDS = click.FloatRange(0, 1e6, min_open=True)
 JOBS = click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Worker processes.")
 SEED = click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the random draws.")
 OUT = click.option("--out", type=PATH, help="Keep the results here; run again to resume.")
 METHOD = click.option("--method", type=click.Choice(["fit"]), default="fit", expose_value=False)
 TIMEOUT = click.option(
     "--timeout",
-    type=click.FloatRange(0, 1e6, min_open=True),
+    type=SECONDS,
     default=TIME_LIMIT,
     show_default=True,
     help="Seconds for each problem of a batch.",
@@ -44,7 +47,7 @@ class _Solve(click.Command):
 @click.group()
 @click.version_option(package_name="machine-math")
 def geo() -> None:
-    """Solve geometry problems from their pictures."""
+    """Solve geometry problems from their pictures, and prove theorems."""
 
 
 @geo.command(cls=_Solve)
@@ -53,9 +56,10 @@ def geo() -> None:
 @click.option("--choices", multiple=True, metavar="A B C D", help="The answers to choose from.")
 @click.option("--forms", type=PATH, help="A JSON file with one problem as logic forms.")
 @click.option("--batch", type=PATH, help="A JSON Lines file of problems.")
-@click.option("--plot", type=PATH, help="Draw what was read over the picture, in this file.")
+@click.option("--plot", type=PATH, help="Draw the figure to scale and what was read, in this file.")
 @METHOD
 @JSON
+@MARKDOWN
 @JOBS
 @TIMEOUT
 @OUT
@@ -67,6 +71,7 @@ def solve(
     batch: Path | None,
     plot: Path | None,
     as_json: bool,
+    markdown: bool,
     jobs: int,
     timeout: float,
     out: Path | None,
@@ -77,10 +82,8 @@ def solve(
     ):
         usage = 'give IMAGE "question" (before any --choices), or --forms, or --batch'
         raise InputError(usage)
-    if (plot and not image) or (out and not batch) or (choices and batch):
-        raise InputError(
-            "--plot needs a picture and --out needs --batch, whose lines hold the choices"
-        )
+    if (out and not batch) or (batch and (choices or plot or markdown)):
+        raise InputError("--out needs --batch, which takes no --plot, --markdown or --choices")
     if batch:
         for record in solve_batch(batch, jobs, timeout, out):
             print(json.dumps(record), flush=True)
@@ -92,11 +95,61 @@ def solve(
     else:
         assert forms
         fields = Entry(forms.read_bytes()).fields() | ({"choices": choices} if choices else {})
-        result = solve_entry(Entry(json.dumps(fields).encode(), folder=forms.parent))
+        if isinstance(fields.get("image"), str):
+            _not_over(forms.parent / fields["image"], plot)
+        entry = Entry(json.dumps(fields).encode(), folder=forms.parent)
+        result = solve_entry(entry, _not_over(forms, plot))
     if result.status == "error" and not as_json:
         raise InputError(result.message)
-    _show(result, as_json)
+    _show(result, as_json, markdown)
     return 2 if result.status == "error" else 0 if result.answers else 1
+
+
+@geo.command()
+@click.argument("file", type=PATH)
+@click.argument("statement", required=False)
+@click.option("--problem", "name", help="Prove only the problem with this name or line number.")
+@click.option("--plot", type=PATH, help="Draw the figure in this file.")
+@click.option(
+    "--timeout",
+    type=SECONDS,
+    default=files.TIME_LIMIT,
+    show_default=True,
+    help="Seconds for each problem.",
+)
+@JSON
+@MARKDOWN
+@JOBS
+def prove(
+    file: Path,
+    statement: str | None,
+    name: str | None,
+    plot: Path | None,
+    timeout: float,
+    as_json: bool,
+    markdown: bool,
+    jobs: int,
+) -> int:
+    """Prove the problems in FILE, or the STATEMENT about the picture in FILE."""
+    plot = _not_over(file, plot)
+    if statement is not None:
+        from geometry.proving import prover
+
+        proof = prover.prove(statement, file, timeout, plot)
+    else:
+        entries = [e for e in files.read_problems(file) if name in (None, e.name, str(e.line))]
+        if not entries or (plot and entries[1:]):
+            cause = "--plot draws one problem; choose it with --problem"
+            raise InputError(cause if entries else f"{file} has no problem named {name}")
+        if entries[1:]:
+            for proof in files.prove_entries(entries, timeout, jobs):
+                _show(proof, as_json, markdown, end="\n" if as_json else "\n\n")
+            return 0
+        proof = files.prove_entry(entries[0], timeout, plot)
+    if proof.status == "error" and not as_json:
+        raise InputError(proof.message)
+    _show(proof, as_json, markdown)
+    return {"proved": 0, "error": 2}.get(proof.status, 1)
 
 
 @geo.command()
@@ -171,12 +224,15 @@ def train(network: str, data: Path, out: Path, steps: int | None, seed: int) -> 
 
 def _not_over(image: Path, plot: Path | None) -> Path | None:
     if plot and plot.exists() and image.exists() and plot.samefile(image):
-        raise InputError("--plot would overwrite the picture itself; name another file")
+        raise InputError("--plot would overwrite the input itself; name another file")
     return plot
 
 
-def _show(outcome: Any, as_json: bool) -> None:
-    print(json.dumps(outcome.as_json()) if as_json else outcome)
+def _show(outcome: Any, as_json: bool, markdown: bool = False, end: str = "\n") -> None:
+    text = (
+        json.dumps(outcome.as_json()) if as_json else outcome.as_markdown() if markdown else outcome
+    )
+    print(text, end=end, flush=True)
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from mwp_core.expression import Expr
 
 ROUNDING = 0.02  # relative: values this close differ only by the rounding of the givens
 MAX_ACCIDENTS = 4  # incidences that may be set aside
-MAX_RIVALS = 12  # equally small sets of givens that are compared
+MAX_RIVALS = 12  # sets of givens that are compared
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,10 @@ def resolve(
 def _by_fewest(
     judge: Judge, facts: Sequence[Expr], goal: Expr, structure: list[int], givens: list[int]
 ) -> WayOut | None:
-    """Trust the fewest givens that determine the goals, unless as few give other values.
+    """The goals' values, if every way of deriving them from some of the givens agrees.
 
-    A book whose lengths and angles disagree means each to be found from its own kind, so those
-    are tried first.
+    Books choose their lengths and their angles apart, and mean each to be found from its own
+    kind. So a way through the other kind only counts if it takes no more givens.
     """
     figure = judge.fit(structure)
     if not figure.holds:
@@ -78,11 +78,10 @@ def _by_fewest(
     labelled = (f.args[0] for f in facts if goal.op == "symbol" and goal.name in f.symbols)
     angular = is_angular(next(labelled, goal))
     alike = [index for index in givens if is_angular(facts[index].args[0]) == angular]
-    rivals = judge.fewest(structure, alike, figure) or judge.fewest(structure, givens, figure)
+    rivals = judge.fewest(structure, alike, figure, every=True)
+    rivals += [chosen for chosen in judge.fewest(structure, givens, figure) if chosen not in rivals]
     found = []
-    for chosen in filter(
-        None, rivals[:MAX_RIVALS]
-    ):  # an answer that needs no given is a misreading
+    for chosen in filter(None, rivals[:MAX_RIVALS]):  # to need no given is to have misread
         fit = judge.fit([*structure, *chosen])
         verdict = judge.verdict([*structure, *chosen], fit)
         if verdict.kind is not Kind.IMPOSSIBLE:

@@ -1,9 +1,8 @@
 """Derives a fitted answer from the facts: its exact value, and steps that have been checked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import count
+from dataclasses import dataclass
+from itertools import chain, count
 
 from geometry import syllabus
 from geometry.deduction.checker import first_fault
@@ -18,7 +17,7 @@ from geometry.fit.verdict import Kind
 from geometry.measures import measure
 from geometry.narrating import narrated, working
 from geometry.predicates import relations
-from geometry.proving.auxiliary import FOOT, Auxiliary
+from geometry.proving.auxiliary import FOOT, Auxiliary, needed, origins_of, with_points
 from geometry.proving.loci import through
 from geometry.reasoning import Finding
 from geometry.scene import Scene
@@ -27,7 +26,7 @@ from mwp_core import deadline, exact
 from mwp_core.derivation import Step
 from mwp_core.errors import InputError
 from mwp_core.exact import Number
-from mwp_core.expression import Expr
+from mwp_core.expression import Expr, call
 
 PATIENCE = 2.0  # seconds, after which the fit's answer stands alone
 RETRIES = 4  # each without the equations that could not be solved exactly
@@ -37,7 +36,7 @@ APART = 1e-4  # of the figure's size: a foot must be this far from every point
 
 @dataclass(frozen=True)
 class Explanation:
-    """The exact value of each goal, the steps, and the points that they add to the figure."""
+    """The exact value of each `Find`, the steps, and the points that they add to the figure."""
 
     values: tuple[Number, ...]
     steps: tuple[Step, ...]
@@ -45,43 +44,30 @@ class Explanation:
 
 
 def explain(finding: Finding) -> Explanation | None:
-    """For goals that the fit left free, the values are expressions in the figure's letters."""
-    if finding.verdict.figure is None or len(finding.verdict.figure.points) > syllabus.MAX_POINTS:
+    """A derivation of a finding's answer, or of what free goals are in the figure's letters."""
+    fitted, kind = finding.verdict.figure, finding.verdict.kind
+    if fitted is None or len(fitted.points) > syllabus.MAX_POINTS or kind is Kind.AMBIGUOUS:
         return None
+    goals = [call("Find", goal) for goal in finding.grounded.goals]
     try:
         with deadline.within(PATIENCE):
-            meaning = _meaning(finding)
-            return _derive(finding, meaning, ()) or _with_feet(finding, meaning.figure)
+            if kind is Kind.FREE:
+                return _in_letters(finding, goals, _letters(fitted.variables))
+            lesson = Lesson(finding, meaning_of(finding), goals)
+            return lesson.derive() or lesson.with_feet()
     except (TimeoutError, InputError):
         return None
 
 
-def in_letters(finding: Finding) -> Explanation | None:
-    """Free goals as expressions in the figure's letters, if that says more than a label does."""
-    grounded, fitted = finding.grounded, finding.verdict.figure
-    if finding.verdict.kind is not Kind.FREE or not fitted or not _letters(fitted.variables):
+def _in_letters(finding: Finding, goals: list[Expr], letters: list[str]) -> Explanation | None:
+    """Only if that says more than a label does."""
+    if not letters or any(goal.name for goal in finding.grounded.goals):
         return None
-    found = None if any(goal.name for goal in grounded.goals) else explain(finding)
+    found = Lesson(finding, meaning_of(finding), goals, letters).derive()
     if not found or sum(step.reason == "given" for step in found.steps) < 2:
         return None
     varies = [not exact.tree(value).is_constant for value in found.values]
     return found if varies == list(finding.verdict.free) else None
-
-
-def _with_feet(finding: Finding, figure: Figure) -> Explanation | None:
-    if finding.verdict.kind is Kind.FREE:
-        return None
-    feet = _feet(finding.grounded.scene, figure)
-    for size in FEET:
-        if best := _derive(finding, _meaning(finding, feet[:size]), feet[:size], size == FEET[-1]):
-            break
-    else:
-        return None
-    for foot in reversed(best.auxiliary if best.auxiliary[1:] else ()):
-        fewer = [other for other in best.auxiliary if other != foot]
-        found = _derive(finding, _meaning(finding, fewer), fewer) if foot in best.auxiliary else None
-        best = found if found and len(found.steps) <= len(best.steps) + 1 else best
-    return best
 
 
 def _feet(scene: Scene, figure: Figure) -> list[Auxiliary]:
@@ -94,7 +80,11 @@ def _feet(scene: Scene, figure: Figure) -> list[Auxiliary]:
             for name in (name for name in at if name not in row):
                 foot = through(a, b).nearest(at[name])
                 outside = max(abs(((foot - a) / (b - a)).real - 0.5) - 0.5, 0)
-                cost = outside * abs(b - a) + abs(at[name] - foot) / 4 - figure.scale * (name in centres)
+                cost = (
+                    outside * abs(b - a)
+                    + abs(at[name] - foot) / 4
+                    - figure.scale * (name in centres)
+                )
                 found.append((cost, (name, row[0], row[-1]), foot))
     feet: list[Auxiliary] = []
     names = (name for number in count(1) if (name := f"H{number}") not in scene.at)
@@ -105,29 +95,34 @@ def _feet(scene: Scene, figure: Figure) -> list[Auxiliary]:
     return feet
 
 
-def _meaning(finding: Finding, extra: Sequence[Auxiliary] = ()) -> Meaning:
+def meaning_of(finding: Finding, claims: Sequence[Expr] = ()) -> Meaning:
+    """The facts that hold in a finding's figure, its goals and any claims, ready for deduction."""
     grounded, fitted = finding.grounded, finding.verdict.figure
     assert fitted
     scene, at, variables = grounded.scene, dict(fitted.points), dict(fitted.variables)
     for circle in scene.circles:
         if (rim := at.pop(circle.rim, None)) is not None and not circle.points:
             variables[radius_name(circle)] = abs(rim - at[circle.centre])
-    figure = Figure(at | {point.name: point.at for point in extra}, variables, scene.at)
+    figure = Figure(at, variables, scene.at)
     facts = [f for f in (*grounded.facts, *finding.assumed) if f not in finding.set_aside]
     if any(fact.op == "PointLiesOnCircle" for fact in finding.set_aside):
-        scene = Scene([fact for fact in scene.literals if fact not in finding.set_aside], scene.drawing)
+        scene = Scene(
+            [fact for fact in scene.literals if fact not in finding.set_aside], scene.drawing
+        )
     for areas in (False, True):
         p = Deductive(scene, grounded.unit, areas)
         givens = {fact: [form for form in relations(p, fact) if form.terms] for fact in facts}
         goals = {goal: measure(p, goal) for goal in grounded.goals}
-        forms = [*goals.values(), *(form for forms in givens.values() for form in forms)]
+        claimed = {claim: relations(p, claim) for claim in claims}
+        forms = [*goals.values(), *chain(*givens.values(), *claimed.values())]
         if not any(isinstance(atom, Swept) for form in forms for atom in form.atoms()):
             break
     givens = {f: forms for f, forms in givens.items() if forms and all(map(figure.holds, forms))}
     sizes = [n for n in variables if finding.verdict.positive or n not in fitted.variables]
     positive = [*p.guards.values(), *(Form({Variable(name): 1}) for name in sizes)]
     meaning = Meaning(figure, givens, goals, areas, positive)
-    meaning.givens |= {fact: meaning.forms(fact) for point in extra for fact in point.facts}
+    for claim, forms in claimed.items():
+        meaning.state(claim, forms)
     return meaning
 
 
@@ -136,43 +131,64 @@ def _letters(variables: Iterable[str]) -> list[str]:
     return sorted(name for name in variables if name.isalpha())
 
 
-def _derive(
-    finding: Finding, meaning: Meaning, extra: Sequence[Auxiliary], last_resort: bool = False
-) -> Explanation | None:
-    scene, banned = finding.grounded.scene, set[object]()
-    for _ in range(RETRIES):
-        engine = Engine(meaning, syllabus.plan(meaning, scene, last_resort, banned))
-        if not _reach(engine, _letters(meaning.figure.variables) * (finding.verdict.kind is Kind.FREE)):
-            return None
-        tracer = Tracer(engine)
-        try:
-            last = [tracer.evaluate(goal) for goal in finding.grounded.goals]
-        except StuckError as error:
-            if error.culprits <= banned:
+@dataclass(frozen=True)
+class Lesson:
+    """Goals to be reached by the school syllabus. `letters` may be taken as known, one by one."""
+
+    finding: Finding
+    meaning: Meaning
+    goals: Sequence[Expr]
+    letters: Sequence[str] = ()
+
+    def derive(
+        self, extra: Sequence[Auxiliary] = (), last_resort: bool = False
+    ) -> Explanation | None:
+        meaning, banned = with_points(self.meaning, extra), set[object]()
+        for _ in range(RETRIES):
+            plan = syllabus.plan(meaning, self.finding.grounded.scene, last_resort, banned)
+            if not self._reach(engine := Engine(meaning, plan)):
                 return None
-            banned |= error.culprits
-            continue
-        claims = [tracer.steps[place].claim for place in last]
-        steps = narrated(pruned(tracer.steps, last), meaning, finding.grounded)
+            try:
+                return self._written(Tracer(engine), extra)
+            except StuckError as error:
+                if error.culprits <= banned:
+                    return None
+                banned |= error.culprits
+        return None
+
+    def with_feet(self) -> Explanation | None:
+        """Drop ever more perpendiculars, and then take away those that are not needed."""
+        feet = _feet(self.finding.grounded.scene, self.meaning.figure)
+        best = next(filter(None, (self.derive(feet[:n], n == FEET[-1]) for n in FEET)), None)
+        for foot in reversed(best.auxiliary if best and best.auxiliary[1:] else ()):
+            if best and foot in best.auxiliary:
+                found = self.derive([other for other in best.auxiliary if other != foot])
+                best = found if found and len(found.steps) <= len(best.steps) + 1 else best
+        return best
+
+    def _reach(self, engine: Engine) -> bool:
+        meaning, figure = engine.meaning, engine.figure
+        meaning.parameters = {}
+        for name in (None, *self.letters):
+            if name and engine.add(scaled(figure.row(Form({Variable(name): 1}))), Variable(name)):
+                meaning.parameters[name] = exact.parameter(name, figure.variables[name])
+            if engine.run(self.goals):
+                return True
+        return False
+
+    def _written(self, tracer: Tracer, extra: Sequence[Auxiliary]) -> Explanation | None:
+        meaning = tracer.meaning
+        last = [tracer.conclude(goal) for goal in self.goals]
+        answers = [
+            tracer.steps[p].claim for p, g in zip(last, self.goals, strict=True) if g.op == "Find"
+        ]
+        steps = narrated(pruned(tracer.steps, last), meaning, self.finding.grounded)
         if first_fault(steps, meaning) is not None:
             return None
-        used = tuple(p for p in extra if any(p.name in step.claim.symbols for step in steps))
-        origins = {fact: (str(point), "construction") for point in used for fact in point.facts}
-        origins |= {fact: (words(fact), "as drawn") for fact in finding.assumed}
-        sums = {c: found for c in claims if (found := working(c, steps, meaning))}
+        used = needed(extra, steps)
+        origins = origins_of(used) | {
+            fact: (words(fact), "as drawn") for fact in self.finding.assumed
+        }
+        sums = {claim: found for claim in answers if (found := working(claim, steps, meaning))}
         shown = present(steps, meaning.figure, origins, sums)
-        return Explanation(tuple(tracer.values[claim] for claim in claims), shown, used)
-    return None
-
-
-def _reach(engine: Engine, letters: Sequence[str]) -> bool:
-    """Run until the goals are fixed. While they are not, take one more letter as known."""
-    meaning, figure = engine.meaning, engine.figure
-    goals = [engine.equations(form) for form in meaning.goals.values() if form.terms]
-    meaning.parameters = {}
-    for name in (None, *letters):
-        if name and engine.add(scaled(figure.row(Form({Variable(name): 1}))), Variable(name)):
-            meaning.parameters[name] = exact.parameter(name, figure.variables[name])
-        if engine.run(lambda: all(map(engine.is_fixed, goals))):
-            return True
-    return False
+        return Explanation(tuple(tracer.values[claim] for claim in answers), shown, tuple(used))

@@ -77,7 +77,7 @@ def _sector(p: Primitives, term: Expr) -> tuple[Circle, str, str]:
     return p.scene.arc(call("Major", arc) if term.op == "Major" else arc)
 
 
-def _outline(p: Primitives, term: Expr) -> list[regions.Edge]:
+def outline(p: Primitives, term: Expr) -> list[regions.Edge]:
     scene, kind, colour = p.scene, core(term).op, regions.colour_of(term)
     if (
         is_wildcard(term)
@@ -110,7 +110,7 @@ def _outline(p: Primitives, term: Expr) -> list[regions.Edge]:
 
 def _area(p: Primitives, term: Expr) -> Form:
     """Polygons, with each arc replaced by its two radii, plus or minus the arcs' sectors."""
-    edges = _outline(p, term)
+    edges = outline(p, term)
     polygons = (p.signed_area(ring) for ring in regions.rings(edges))
     sectors = (p.sector(e.circle, e.start, e.end) * e.sign for e in edges if e.circle)
     return Form.total([*polygons, *sectors])
@@ -119,7 +119,7 @@ def _area(p: Primitives, term: Expr) -> Form:
 def _perimeter(p: Primitives, term: Expr) -> Form:
     return Form.total(
         p.arc_length(e.circle, e.start, e.end) if e.circle else p.length(e.start, e.end)
-        for e in _outline(p, term)
+        for e in outline(p, term)
     )
 
 

@@ -121,9 +121,15 @@ def working(claim: Expr, steps: Sequence[Inference], meaning: Meaning) -> Expr |
         parts: list[tuple[exact.Number, Expr | None]] = []
         sizes = [algebra.value(Form({atom: 1})) for atom in plain.terms]
         if None not in sizes:
-            parts += [(by, exact.tree(s or 0)) for by, s in zip(plain.terms.values(), sizes, strict=True)]
+            parts += [
+                (by, exact.tree(s or 0)) for by, s in zip(plain.terms.values(), sizes, strict=True)
+            ]
         elif _has_area(plain):
-            parts += [(by, exact.tree(-row.constant)) for by, row in _combination(plain, rows) if row.constant]
+            parts += [
+                (by, exact.tree(-row.constant))
+                for by, row in _combination(plain, rows)
+                if row.constant
+            ]
         else:
             return [(1, exact.tree(algebra.value(plain + form.constant) or 0)), *curved(form)]
         return [*parts, *curved(form), *[(form.constant, None)] * bool(form.constant)]
@@ -144,7 +150,9 @@ def working(claim: Expr, steps: Sequence[Inference], meaning: Meaning) -> Expr |
 
 def _combination(target: Form, rows: Sequence[Form]) -> list[tuple[Fraction, Form]]:
     atoms = {atom: 0 for form in (target, *rows) for atom in form.terms}
-    matrix = np.array([[float(form.terms.get(atom, 0)) for form in (target, *rows)] for atom in atoms])
+    matrix = np.array(
+        [[float(form.terms.get(atom, 0)) for form in (target, *rows)] for atom in atoms]
+    )
     weights = np.linalg.lstsq(matrix[:, 1:], matrix[:, 0])[0]
     pairs = zip((Fraction(w).limit_denominator(1000) for w in weights), rows, strict=True)
     return sorted((pair for pair in pairs if pair[0]), key=lambda pair: pair[0] < 0)

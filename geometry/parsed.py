@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from diagram.figure import Box, Figure, Target
-from diagram.plot import plot
+from diagram.plot import Page, overlay, save
 from geometry import readings
-from geometry.wording import describe
 from geometry.transcription import Transcript
 from geometry.vocabulary import line
-from geometry.wording import words
+from geometry.wording import describe, words
 from mwp_core.printing import infix
 
 ALTERNATIVES = 4  # readings listed for each label
@@ -26,13 +25,14 @@ class Parsed:
     def of(figure: Figure) -> "Parsed":
         return Parsed(figure, next(readings.ranked(figure))[1])
 
+    def overlay(self) -> Page:
+        return overlay(
+            self.figure, {at: name for name, at in self.transcript.drawing.points.items()}
+        )
+
     def plot(self, path: str | PathLike[str]) -> None:
         """Draw what was found over the picture."""
-        plot(
-            self.figure,
-            {at: name for name, at in self.transcript.drawing.points.items()},
-            Path(path),
-        )
+        save(Path(path), self.overlay())
 
     def as_json(self) -> dict[str, Any]:
         """With a `Find` added to `forms`, this is a problem for `geo solve --forms`."""

@@ -90,6 +90,12 @@ def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
             corners = [at[name] for name in letters(core(node.args[1])) if name in at]
             if len(corners) > 2:
                 at.setdefault(letters(node)[0], sum(corners) / len(corners))
+    anywhere_on = [
+        (letters(node)[-1], *letters(figure))
+        for node in nodes
+        for figure in node.args[:-1] * (node.op == "IntersectAt")
+        if figure.op == "Line" and len(figure.args) == 2
+    ]
     inner = {row[0] for row in between}
     waiting = sorted((n for n in points_in(literals) if n not in at), key=lambda n: n in inner)
     for name in waiting:
@@ -103,7 +109,9 @@ def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
             for end, other in (ends, ends[::-1])
             if end == name and point in at and other in at
         ]
-        lines = [(at[a], at[b]) for p, a, b in between if p == name and a in at and b in at]
+        rows = [*between, *anywhere_on]
+        lines = [(at[a], at[b]) for p, a, b in rows if p == name and a in at and b in at]
+        spots += [a + (b - a) * rng.uniform(-1, 2) for a, b in lines[: not spots]]
         crossing = plane.crossing(*lines[0], *lines[-1]) if len(lines) > 1 else None
         anywhere = middle + plane.rotated(reach * rng.uniform(0.2, 1.3), rng.uniform(0, 360))
         at[name] = crossing if crossing is not None else spots[0] if spots else anywhere

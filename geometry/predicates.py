@@ -308,6 +308,8 @@ def _circumscribed(p: Primitives, outer: Expr, inner: Expr) -> list[Form]:
 def _intersect(p: Primitives, *terms: Expr) -> list[Form]:
     *figures, point = terms
     heads = {"Line": "PointLiesOnLine", "Circle": "PointLiesOnCircle"}
+    if unknown := [f for f in figures if f.op not in heads and core(f).op not in POLYGONS]:
+        raise InputError(f"name {words(unknown[0])} by two of its points")
     facts = [call(heads[figure.op], point, figure) for figure in figures if figure.op in heads]
     for polygon in [figure for figure in figures if core(figure).op in POLYGONS]:
         a, b, c, d = parts.sized(p.scene.polygon(polygon), 4, "pair of diagonals")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from geometry.answers import answer, pick_choice, round_off
-from geometry.explaining import explain, in_letters
+from geometry.explaining import Explanation
 from geometry.fit.verdict import Kind, same
 from geometry.grounding import Grounded
 from geometry.problem import Format
@@ -16,7 +16,11 @@ from mwp_core.expression import Expr
 
 
 def report(
-    finding: Finding, wanted: Format, choices: Sequence[str], remarks: Sequence[str] = ()
+    finding: Finding,
+    derived: Explanation | None,
+    wanted: Format,
+    choices: Sequence[str],
+    remarks: Sequence[str] = (),
 ) -> Result:
     grounded, verdict = finding.grounded, finding.verdict
     facts, conflict = describe(grounded.facts), tuple(map(words, finding.conflict))
@@ -26,7 +30,6 @@ def report(
         like = " in a figure like the one drawn" if grounded.drawn else ""
         cause = f"these facts cannot all hold{like}: {'; '.join(conflict)}"
         return replace(result, status="contradictory", message="; ".join([cause, *notes]))
-    derived = explain(finding) if verdict.kind is Kind.DETERMINED else in_letters(finding)
     if verdict.kind is Kind.FREE and not derived:
         why = _why_free(grounded, verdict.free, facts)
         return replace(result, message="; ".join([why, *grounded.unused, *notes]))

@@ -7,8 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from geometry.explaining import explain
 from geometry.literals import from_forms
-from geometry.reasoning import examine, rescue
+from geometry.problem import Format
+from geometry.reasoning import Finding, examine, rescue
 from geometry.reporting import report
 from geometry.result import Result
 from mwp_core import deadline
@@ -16,6 +18,7 @@ from mwp_core.errors import InputError
 from mwp_core.typography import check_size
 
 if TYPE_CHECKING:
+    from diagram.plot import Page
     from geometry.parsed import Parsed
 
 PATIENCE = 20  # seconds: hundreds of conflicting facts can take longer to sort out
@@ -30,10 +33,11 @@ def solve(
 ) -> Result:
     """Answer a question about a picture. Bad input gives the status "error", not an exception.
 
-    `plot` names a picture file in which to show what was read. `forms` are further logic forms
-    about the picture's lettered points.
+    `plot` names a picture file in which to show what was read, and the figure to scale. `forms`
+    are further logic forms about the picture's lettered points.
     """
     from diagram.parser import parse_diagram
+    from diagram.plot import save
     from geometry import readings
     from geometry.choosing import choose
     from geometry.parsed import Parsed
@@ -42,13 +46,14 @@ def solve(
     def work() -> Result:
         check_size(question)
         figure = parse_diagram(Path(image))
-        if plot:
-            Parsed.of(figure).plot(plot)
+        pages = [Parsed.of(figure).overlay()] if plot else []
+        if plot:  # now, so that it is there to look at even if the question is refused
+            save(Path(plot), *pages)
         asked = from_forms(forms)
         if question or not forms:
             asked = asked.joined(parse_question(question, *readings.vocabulary(figure)))
         chosen = choose(figure, asked)
-        return report(chosen.finding, asked.format, choices, chosen.notes)
+        return _finish(chosen.finding, asked.format, choices, plot, pages, chosen.notes)
 
     return _timed(work)
 
@@ -59,6 +64,7 @@ def solve_forms(
     lines: Sequence[str] = (),
     choices: Sequence[str] = (),
     question: str = "",
+    plot: str | PathLike[str] | None = None,
 ) -> Result:
     """Answer a problem given as logic forms, with the drawing's points and lines if known.
 
@@ -73,7 +79,7 @@ def solve_forms(
             names = {name for literal in problem.literals for name in literal.symbols}
             lettered = {name for name in (*names, *problem.drawing.points) if name.isupper()}
             problem = problem.joined(parse_question(question, lettered, names - lettered))
-        return report(rescue(examine(problem)), problem.format, choices)
+        return _finish(rescue(examine(problem)), problem.format, choices, plot)
 
     return _timed(work)
 
@@ -84,6 +90,24 @@ def parse(image: str | PathLike[str]) -> "Parsed":
     from geometry.parsed import Parsed
 
     return Parsed.of(parse_diagram(Path(image)))
+
+
+def _finish(
+    finding: Finding,
+    wanted: Format,
+    choices: Sequence[str],
+    plot: str | PathLike[str] | None,
+    pages: Sequence["Page"] = (),
+    notes: Sequence[str] = (),
+) -> Result:
+    derived = explain(finding)
+    result = report(finding, derived, wanted, choices, notes)
+    if plot:
+        from diagram.plot import save
+        from geometry.plotting import of_finding
+
+        save(Path(plot), *pages, of_finding(finding, derived.auxiliary if derived else (), result))
+    return result
 
 
 def _timed(work: Callable[[], Result]) -> Result:

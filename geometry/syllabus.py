@@ -13,7 +13,6 @@ from geometry.deduction.rule import Rule
 from geometry.fit.forms import Direction, Length
 from geometry.scene import Scene
 from geometry.vocabulary import POLYGONS, core
-from mwp_core.expression import Expr
 
 MAX_POINTS = 40  # beyond these, matching every rule takes seconds
 _RATIO_ASKED = {"CosOf": 1, "cos": 1, "TanOf": 2, "tan": 2, "CotOf": 2}
@@ -22,7 +21,7 @@ _RATIO_ASKED = {"CosOf": 1, "cos": 1, "TanOf": 2, "tan": 2, "CotOf": 2}
 def plan(meaning: Meaning, scene: Scene, last_resort: bool, banned: Collection[object]) -> Plan:
     """As a `last_resort`, it solves even triangles that are not drawn."""
     starts = _stated_polygons(meaning, scene)
-    asked = _RATIO_ASKED.get(next(iter(meaning.goals)).op, 0)
+    asked = max((_RATIO_ASKED.get(goal.op, 0) for goal in meaning.goals), default=0)
     ratios = rules.RATIOS[asked:] + rules.RATIOS[:asked]
     polygons = [rule for rule in starts if meaning.areas or "[" not in rule.then]
     centres = {meaning.figure.index.get(circle.centre) for circle in scene.circles} - {None}

@@ -64,7 +64,7 @@ def points_in(literals: Iterable[Expr]) -> list[str]:
     found: dict[str, None] = {}
     for literal in literals:
         for node in literal.walk():
-            if node.op in FIGURES or node.op.startswith(("PointLies", "Collinear")):
+            if node.op in FIGURES or node.op.startswith(("PointLies", "Collinear", "Concyclic")):
                 names = node.args[:1] if node.op == "Circle" else node.args
                 found.update({arg.name: None for arg in names if is_point(arg)})
     return list(found)

@@ -12,7 +12,7 @@ _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TEMPLATES = {
     "Parallel": "{0} ∥ {1}", "Perpendicular": "{0} ⊥ {1}", "Similar": "{0} ∼ {1}",
     "Congruent": "{0} ≅ {1}", "PointLiesOnLine": "{0} is on {1}", "Point": "{0}",
-    "Find": "find {0}",
+    "Find": "find {0}", "Mirrored": "{0} and {1} are mirror images",
     "PointLiesOnCircle": "{0} is on {1}", "Tangent": "{0} is tangent to {1}",
     "InscribedIn": "{0} is inscribed in {1}", "CircumscribedTo": "{0} is circumscribed about {1}",
     "BisectsAngle": "{0} bisects {1}", "Bisects": "{0} bisects {1}", "LengthOf": "{0}",

@@ -39,7 +39,9 @@ class Algebra:
         )
         self._open = [form for form in self._equations if not is_linear(form)]
         for form in filter(is_linear, self._equations):
-            self._linear.add({**form.terms, None: form.constant} if form.constant else {**form.terms})
+            self._linear.add(
+                {**form.terms, None: form.constant} if form.constant else {**form.terms}
+            )
         self.torn = False  # an equation had two roots, and nothing chose between them
 
     def holds(self, form: Form) -> bool:
@@ -108,7 +110,9 @@ class Algebra:
         first, unit = atoms[0], Form({atoms[1]: 1}) if atoms[1:] else Form({}, 1)
         factors = {dict(term).get(first, 0): by for term, by in polynomial.items()}
         if functions:
-            roots = [form for value in _roots(factors) for form in self._undone(functions[0], value)]
+            roots = [
+                form for value in _roots(factors) for form in self._undone(functions[0], value)
+            ]
             return roots if len(roots) == 1 else []
         roots = [Form({first: 1}) - unit * value for value in _roots(factors)]
         roots = list(filter(self._allows, roots)) if roots[1:] else roots
@@ -140,7 +144,10 @@ class Algebra:
         signs: dict[Atom, bool] = {}
         for size in map(self._reduced, self._sizes):
             size -= equation * divide(size.terms.get(atom, 0), factor)
-            if not size.terms and float(size.constant) < NEARLY * abs(float(equation.constant)) + 1e-300:
+            if (
+                not size.terms
+                and float(size.constant) < NEARLY * abs(float(equation.constant)) + 1e-300
+            ):
                 return False
             if len(size.terms) == 1 and not size.constant:
                 [(other, by)] = size.terms.items()

@@ -79,7 +79,9 @@ class Equations:
 
     def probe(self, span: Span, cases: Cases) -> tuple[Mask, Mask, Mask]:
         units = self.rows.units[:, cases]
-        return self.curve.probe(self.values[:, cases], self.rows.hashes(span.hash, cases) * units, units)
+        return self.curve.probe(
+            self.values[:, cases], self.rows.hashes(span.hash, cases) * units, units
+        )
 
     def solvable(self, span: Span, proved: Mask) -> Iterator[tuple[int, list[Row], Row | None]]:
         """Each case that now says something linear, its slots, and the row that it says.
@@ -150,6 +152,11 @@ class Waiting:
     def applied(self, case: int, conclusion: int, time: int) -> Applied:
         return Applied(self.rule, tuple(self._cases[:, case].tolist()), conclusion, time)
 
+    def unlocked(self, solution: NDArray[np.float64]) -> list[list[int]]:
+        """The points of each waiting case whose premises would follow under another hash."""
+        stuck = (np.abs(self._needs.hashes(solution, self._waiting)) > NOISE).any(axis=0)
+        return self._cases[:, self._waiting[~stuck]].T.tolist()  # type: ignore[no-any-return]
+
     def fire(self, span: Span, time: int) -> Iterator[tuple[Row, Applied]]:
         """The rows that are new. The caller may add them to the span as they come."""
         if not len(self._waiting):
@@ -163,5 +170,8 @@ class Waiting:
             ready, new = ready[useful], new[:, useful]
             for case, rows in zip(ready[:CHUNK].tolist(), new.T[:CHUNK].tolist(), strict=True):
                 for index in (index for index, is_new in enumerate(rows) if is_new):
-                    yield self._gives.row(index, case), self.applied(case, self._owners[index], time)
+                    yield (
+                        self._gives.row(index, case),
+                        self.applied(case, self._owners[index], time),
+                    )
             ready = ready[CHUNK:]

@@ -113,7 +113,9 @@ class Chase:
             return None
         vertex = min(shared)
         ends = [[n for n in (ray.vertex, self._ends[ray]) if n != vertex][0] for ray in rays]
-        return defaultdict(float, {self._ray(vertex, e): row[r] for e, r in zip(ends, rays, strict=True)})
+        return defaultdict(
+            float, {self._ray(vertex, e): row[r] for e, r in zip(ends, rays, strict=True)}
+        )
 
     def _take_off(self, target: Weights, rows: list[Weights]) -> bool:
         def key(item: object) -> object:
@@ -176,7 +178,9 @@ class Chase:
         index, sides = self._figure.index, self._figure.side
         ways = [sides[index[a], index[v], index[b]] for a, v, b in plane.round_triples(ring)]
         usual = max(ways, key=ways.count)
-        angles = [a if way == usual else number(360) - a for a, way in zip(angles, ways, strict=True)]
+        angles = [
+            a if way == usual else number(360) - a for a, way in zip(angles, ways, strict=True)
+        ]
         name = {3: "triangle", 4: "quadrilateral"}.get(len(ring), "polygon")
         return f"angle sum of a {name}", _total(angles, 180 * len(ring) - 360)
 
@@ -186,7 +190,9 @@ class Chase:
         along, there, far, near = cycle if cycle[0].line == cycle[1].line else cycle[2:] + cycle[:2]
         at, ends = self._figure.at, self._ends
         across = at[there.vertex] - at[along.vertex]
-        first, second, third, fourth = ((at[ends[r]] - at[r.vertex]) for r in (along, there, near, far))
+        first, second, third, fourth = (
+            (at[ends[r]] - at[r.vertex]) for r in (along, there, near, far)
+        )
         name = _TRANSVERSAL[
             ((first / across).real > 0) + ((second / across).real < 0), (third / fourth).real > 0
         ]
@@ -201,7 +207,9 @@ class Chase:
             rays = [r for r, weight in self._left.items() if r.vertex == vertex and weight > SLIGHT]
             while rays:
                 ray = rays.pop()
-                twin = next((r for r in rays if abs(self._left[r] - self._left[ray]) < SLIGHT), None)
+                twin = next(
+                    (r for r in rays if abs(self._left[r] - self._left[ray]) < SLIGHT), None
+                )
                 if twin:
                     rays.remove(twin)
                     pair = self._angle(ray, twin.opposite), self._angle(twin, ray.opposite)

@@ -48,7 +48,10 @@ def _follows(step: Inference, earlier: Sequence[Inference], meaning: Meaning) ->
         figure = meaning.figure
         if len(step.points) != len(rule.letters) or not set(step.points) <= set(figure.names):
             return False
-        at = {letter: figure.index[name] for letter, name in zip(rule.letters, step.points, strict=True)}
+        at = {
+            letter: figure.index[name]
+            for letter, name in zip(rule.letters, step.points, strict=True)
+        }
         arranged = all(
             CONDITIONS[kind](figure, *map(at.__getitem__, letters))
             for kind, letters in rule.conditions

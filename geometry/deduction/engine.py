@@ -1,6 +1,6 @@
 """Applies rules, the plainest first, until the goal follows or nothing new does."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import NamedTuple
@@ -108,22 +108,34 @@ class Engine:
         return pivot is not None
 
     def rows(self, claim: Expr) -> list[Row]:
-        """What must follow for a claim to hold, if it is linear in any of the blocks."""
+        """What must follow for a claim to hold, as far as it is linear in any of the blocks."""
         views = (view for form in self.meaning.forms(claim) for view in linear_views(form)[:1])
         return [scaled(self.figure.row(form, block)) for block, form in views if form.terms]
 
+    def curved(self, goal: Expr) -> list[Form]:
+        """The rest of a claim, or the quantity of a `Find`: forms that must stop varying."""
+        if goal.op == "Find":
+            return [form for form in [self.meaning.quantity(goal.args[0])] if form.terms]
+        return [form for form in self.meaning.forms(goal) if not linear_views(form)]
+
     def follows(self, row: Row) -> bool:
-        return abs(self.span.of(row)) < NOISE
+        return abs(self.span.of(row)) < (UNKNOWN if self.plan.curved else NOISE)
 
     def is_given(self, row: Row) -> bool:
         """Whether it followed before any rule was applied."""
         return abs(sum(self._at_first.item(column) * by for column, by in row.items())) < UNKNOWN
 
-    def is_fixed(self, equations: Equations) -> bool:
-        """Whether a quantity can no longer vary."""
-        return not equations.probe(self.span, _ONLY)[0][0]
+    def run(self, goals: Sequence[Expr]) -> bool:
+        """Whether the goals were reached. Each is a claim or a `Find`."""
+        rows = [row for goal in goals if goal.op != "Find" for row in self.rows(goal)]
+        forms = [form for goal in goals for form in self.curved(goal)]
+        rows += [scaled(self.figure.row(form)) for form in forms if is_linear(form)]
+        curves = [self.equations(form) for form in forms if not is_linear(form)]
 
-    def run(self, reached: Callable[[], bool]) -> bool:
+        def reached() -> bool:
+            varying = (each.probe(self.span, _ONLY)[0][0] for each in curves)
+            return all(map(self.follows, rows)) and not any(varying)
+
         with np.errstate(all="ignore"):
             while not reached():
                 deadline.check()
@@ -132,6 +144,20 @@ class Engine:
                 if not any(self._take(self._fire(n)) for n in range(len(self.plan.stages))):
                     return False
         return True
+
+    def unlocked(self, other: "Engine") -> Iterator[list[Expr]]:
+        """Premises that are still open here, but follow in an engine with more points."""
+        figure, larger = self.figure, other.figure
+        places = np.array([larger.index[name] for name in figure.names])
+        columns = (
+            np.arange(VARIABLE)[:, None] * larger.block
+            + larger.pair[np.ix_(places, places)].ravel()
+        )
+        rest = other.span.hash[VARIABLE * larger.block :]
+        solution = np.concatenate((other.span.hash[columns.ravel()], rest)).real
+        for waiting in chain(*self._waiting.values()):
+            for points in waiting.unlocked(solution):
+                yield waiting.rule.about(waiting.rule.premises, [figure.names[i] for i in points])
 
     def _take(self, found: Iterator[tuple[Row, Source]]) -> bool:
         rivals = list(islice(found, RIVALS)) if self.plan.curved else []

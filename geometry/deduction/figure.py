@@ -53,7 +53,7 @@ class Figure:
         variables: Mapping[str, float] | None = None,
         sketch: Mapping[str, complex] | None = None,
     ) -> None:
-        self.at, self.variables = at, variables or {}
+        self.at, self.variables, self.sketch = at, variables or {}, sketch or at
         self.names = sorted(at)
         self.index = {name: index for index, name in enumerate(self.names)}
         self.count = count = len(at)
@@ -71,7 +71,7 @@ class Figure:
         unit = vectors * (1 / self.length)
         # [a, v, b] is the angle at v, as a rotation from the ray to a onto the ray to b.
         self.turn = unit.T.conj()[:, :, None] * unit
-        drawn = np.array([(sketch or at).get(name, at[name]) for name in self.names], complex)
+        drawn = np.array([self.sketch[name] for name in self.names], complex)
         drawn = drawn - drawn[:, None]
         self.heading = ((np.angle(drawn) + np.angle(unit * drawn.conj())) / RADIAN).take(self.pair)
         self.side = (self.turn.imag > CLOSE).view(np.int8) - (self.turn.imag < -CLOSE)

@@ -59,7 +59,11 @@ def _plan(rule: Rule, start: str) -> list[tuple[Statement | str, str]]:
     plan, bound = [], set(start)
     while waiting:
         ready = [step for step in waiting if set(step[1]) <= bound]
-        step = min(ready, key=lambda step: (step[0] != "sorted", len(step[1]))) if ready else waiting[0]
+        step = (
+            min(ready, key=lambda step: (step[0] != "sorted", len(step[1])))
+            if ready
+            else waiting[0]
+        )
         waiting.remove(step)
         plan.append(step)
         bound |= set(step[1])
@@ -85,7 +89,9 @@ def _cube(shape: str, figure: Figure) -> Any:
         found = _holds(statement(shape), figure, dict(zip("ABC", grid, strict=True)))
         if statement(shape).may_repeat:
             found |= (b != c) & ((a == b) | (a == c))
-        figure.tables[shape] = found & (a != b) & (b != c) & (a != c) if "on" not in shape else found
+        figure.tables[shape] = (
+            found & (a != b) & (b != c) & (a != c) if "on" not in shape else found
+        )
     return figure.tables[shape]
 
 
@@ -138,10 +144,14 @@ def _similar(figure: Figure) -> Cases:
     """In all six orders of the corners, but with the two triangles in one order only."""
     sides = figure.length
     ab, bc, ac = sides[:, :, None], sides[None], sides[:, None]
-    corners = np.array(((ab < bc * (1 + CLOSE)) & (bc < ac * (1 + CLOSE)) & (figure.side != 0)).nonzero())
+    corners = np.array(
+        ((ab < bc * (1 + CLOSE)) & (bc < ac * (1 + CLOSE)) & (figure.side != 0)).nonzero()
+    )
     a, b, c = corners
     pairs = _joined(corners, figure.angle[a, b, c] + np.e * figure.angle[b, c, a], CLOSE / RADIAN)
-    pairs = pairs[:, _holds(statement("△ABC ∼ △DEF"), figure, dict(zip("ABCDEF", pairs, strict=True)))]
+    pairs = pairs[
+        :, _holds(statement("△ABC ∼ △DEF"), figure, dict(zip("ABCDEF", pairs, strict=True)))
+    ]
     codes = np.sort(pairs.reshape(2, 3, -1), axis=1)
     pairs = pairs[:, (codes[0] != codes[1]).any(axis=0)]
     return _arranged(pairs, [(*order, *(i + 3 for i in order)) for order in permutations(range(3))])
@@ -149,7 +159,9 @@ def _similar(figure: Figure) -> Cases:
 
 def _congruent(figure: Figure) -> Cases:
     cases = _table(figure, _similar)
-    return cases[:, figure.holds(statement("AB = DE").forms[0], dict(zip("ABCDEF", cases, strict=True)))]  # type: ignore[no-any-return]
+    return cases[
+        :, figure.holds(statement("AB = DE").forms[0], dict(zip("ABCDEF", cases, strict=True)))
+    ]  # type: ignore[no-any-return]
 
 
 def _concyclic(figure: Figure) -> Cases:

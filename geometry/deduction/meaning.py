@@ -1,6 +1,6 @@
 """What each claim about one figure means, as exact forms."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
 from diagram import plane
@@ -52,7 +52,10 @@ class Deductive(Primitives):
 
 
 class Meaning:
-    """`givens` and `goals` were read on the drawing. Other claims are read on the figure."""
+    """`givens` and `goals` hold forms that were read on the drawing: of facts, and of quantities.
+
+    Any other claim is read on the figure. `parameters` are the letters that are left free.
+    """
 
     def __init__(
         self,
@@ -61,13 +64,25 @@ class Meaning:
         goals: Mapping[Expr, Form] | None = None,
         areas: bool = False,
         positive: Sequence[Form] = (),
-        parameters: Mapping[str, Number] | None = None,
     ) -> None:
-        self.figure, self.goals, self.areas = figure, goals or {}, areas
-        self._positive, self.parameters = positive, parameters or {}
+        self.figure, self.goals, self.areas, self._positive = figure, goals or {}, areas, positive
+        self.parameters: dict[str, Number] = {}
         self.primitives = Deductive(Scene((), Drawing(figure.at)), None, areas, figure)
         self._forms = dict(givens) if isinstance(givens, Mapping) else {}
         self.givens = {fact: self.forms(fact) for fact in givens}
+
+    def extended(self, points: Mapping[str, complex], facts: Iterable[Expr]) -> "Meaning":
+        """With more points, and more that is given."""
+        old = self.figure
+        figure = Figure({**old.at, **points}, old.variables, {**points, **old.sketch})
+        meaning = Meaning(figure, self.givens, self.goals, self.areas, self._positive)
+        meaning._forms |= self._forms
+        meaning.givens |= {fact: meaning.forms(fact) for fact in facts}
+        return meaning
+
+    def state(self, claim: Expr, forms: list[Form]) -> None:
+        """Fix what a claim means, where that takes the drawing to say."""
+        self._forms[claim] = forms
 
     def positive(self) -> list[Form]:
         """What is above zero in any figure like this one, beside the lengths."""

@@ -36,7 +36,9 @@ def present(
     for place, step in enumerate(derivation):
         claim, uses = step.claim, set().union(*(stands_for[use] for use in step.uses))
         points = claim.symbols & figure.index.keys()
-        if claim.op in INCIDENCES and (step.given or (step.rule is ONE_LINE and plain >= {*step.uses})):
+        if claim.op in INCIDENCES and (
+            step.given or (step.rule is ONE_LINE and plain >= {*step.uses})
+        ):
             plain.add(place)
         if step.given and (claim in origins or claim in incidences):
             text, reason = origin = origins.get(claim) or ("; ".join(describe(incidences)), "given")
@@ -53,7 +55,12 @@ def present(
         text, reason = _worded(claim, figure, (working or {}).get(claim)), _reason(step)
         last = [u for u in step.uses if stands_for[u] == {len(shown) - 1} and users[u] == 1]
         formula = last and (derivation[last[0]].rule or derivation[last[0]].name)
-        again = last and not users[place] and len(step.uses) == 1 and _is_restated(claim, derivation[last[0]].claim)
+        again = (
+            last
+            and not users[place]
+            and len(step.uses) == 1
+            and _is_restated(claim, derivation[last[0]].claim)
+        )
         if again or (formula and reason == "algebra" and len(shown[-1][0]) == 1):
             shown[-1][0][len(shown[-1][0]) - bool(again) :] = [text]
             shown[-1][2].update(uses - {len(shown) - 1})
@@ -62,7 +69,9 @@ def present(
             shown.append(([text], reason, uses, points))
         stands_for[place] = {len(shown) - 1}
     return tuple(
-        Step(number, ", so ".join(texts), reason, (*sorted(u + 1 for u in uses),), (*sorted(points),))
+        Step(
+            number, ", so ".join(texts), reason, (*sorted(u + 1 for u in uses),), (*sorted(points),)
+        )
         for number, (texts, reason, uses, points) in enumerate(shown, 1)
     )
 
@@ -72,7 +81,11 @@ def _is_bookkeeping(step: Inference, plain: set[int]) -> bool:
     others = [use for use in step.uses if use not in plain]
     if step.rule:
         return False
-    return len(others) < 2 if step.claim.op != "Equals" else not others and not is_angular(step.claim.args[0])
+    return (
+        len(others) < 2
+        if step.claim.op != "Equals"
+        else not others and not is_angular(step.claim.args[0])
+    )
 
 
 def _is_restated(goal: Expr, before: Expr) -> bool:
@@ -80,7 +93,9 @@ def _is_restated(goal: Expr, before: Expr) -> bool:
     if goal.op != "Equals" or before.op != "Equals" or not before.args[1].is_constant:
         return False
     same = goal.args[1] == before.args[1] and goal.args[0].op == before.args[0].op == "AreaOf"
-    return same or (goal.args[0].op in ("SinOf", "CosOf", "TanOf") and before.args[1].op != "number")
+    return same or (
+        goal.args[0].op in ("SinOf", "CosOf", "TanOf") and before.args[1].op != "number"
+    )
 
 
 def _reason(step: Inference) -> str:

@@ -14,7 +14,9 @@ _ALIKE = "AB/BC = DE/EF"
 
 ONE_LINE = Rule("points of one line", "AB ∥ AC", "line ABC", "B<C")
 ADDITION = Rule("segment addition", "line ABC", "AB + BC = AC", "between ABC; A<C")
-STRAIGHT = Rule("only a straight path is as short as the distance", "AB + BC = AC", "line ABC", "A<C")
+STRAIGHT = Rule(
+    "only a straight path is as short as the distance", "AB + BC = AC", "line ABC", "A<C"
+)
 AA = Rule("AA similarity", "∠ABC = ∠DEF; ∠BCA = ∠EFD", _SIMILAR)
 
 # fmt: off

@@ -145,7 +145,9 @@ class Statement:
     @cached_property
     def shape(self) -> str:
         """The same for statements that differ only in their letters."""
-        return self.text.translate(str.maketrans(self.letters, ascii_uppercase[: len(self.letters)]))
+        return self.text.translate(
+            str.maketrans(self.letters, ascii_uppercase[: len(self.letters)])
+        )
 
     @cached_property
     def forms(self) -> list[Form]:

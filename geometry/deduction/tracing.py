@@ -47,20 +47,24 @@ class Tracer:
         self._bases: dict[int, support.Basis] = {}
         self._equations: dict[int, object] = {}  # the steps that are nonlinear, by their keys
 
-    def prove(self, claim: Expr) -> int:
-        """The step that makes a claim which the engine has reached."""
-        uses = self._premise(claim, len(self.engine.records))
-        if len(uses) == 1 and self.steps[max(uses)].claim == claim:
-            return max(uses)
-        return self._add(Inference(claim, tuple(sorted(uses))))
-
-    def evaluate(self, goal: Expr) -> int:
-        """The step that gives the value of a quantity which the engine has fixed."""
-        slots = [scaled(self.figure.row(slot)) for slot in Curve(self.meaning.quantity(goal)).slots]
-        ties, time = self.engine.ties(slots), len(self.engine.records)
-        if is_linear(self.meaning.quantity(goal)):
-            return self._value(goal, self._support(ties[0], time) if ties else set())
-        return self._value(goal, self._needs(ties, time))
+    def conclude(self, goal: Expr) -> int:
+        """The step that makes a claim which the engine has reached, or that answers a `Find`."""
+        engine, time = self.engine, len(self.engine.records)
+        forms, uses = engine.curved(goal), set[int]()
+        for form in forms:
+            ties = engine.ties([scaled(self.figure.row(slot)) for slot in Curve(form).slots])
+            uses |= (
+                self._support(ties[0], time)
+                if ties and is_linear(form)
+                else self._needs(ties, time)
+            )
+        if goal.op == "Find":
+            return self._value(goal.args[0], uses)
+        if forms:
+            uses = uses.union(*(self._support(row, time) for row in engine.rows(goal)))
+        else:
+            uses = self._premise(goal, time)
+        return self._add(Inference(goal, tuple(sorted(uses))))
 
     def _add(self, step: Inference) -> int:
         if step.claim not in self._places:
@@ -85,7 +89,9 @@ class Tracer:
     def _similar(self, claim: Expr, time: int) -> set[int]:
         """By the two equal angles that are quickest to show, unless one record gives all three."""
         one, other = (plane.round_triples([p.name for p in side.args]) for side in claim.args)
-        rows = [self.engine.rows(equals(angle(*a), angle(*b))) for a, b in zip(one, other, strict=True)]
+        rows = [
+            self.engine.rows(equals(angle(*a), angle(*b))) for a, b in zip(one, other, strict=True)
+        ]
         records = [{n for row in each for n in self._combination(row, time)} for each in rows]
         sources = [self.engine.records[number].source for numbers in records for number in numbers]
         if all(source == sources[0] for source in sources):
@@ -94,7 +100,9 @@ class Tracer:
         points = tuple(corners[hardest][i] for corners in (one, other) for i in (1, 2, 0))
         premises = AA.about(AA.premises, points)
         uses = set().union(*(self._premise(premise, time) for premise in premises))
-        return {self._add(Inference(AA.about(AA.conclusions, points)[0], (*sorted(uses),), AA, points))}
+        return {
+            self._add(Inference(AA.about(AA.conclusions, points)[0], (*sorted(uses),), AA, points))
+        }
 
     def _combination(self, row: Row, time: int) -> dict[int, float]:
         deadline.check()
@@ -152,7 +160,9 @@ class Tracer:
         if isinstance(source, Applied | Solved | Proportion) and number not in self._costs:
             try:
                 steps = pruned(self.steps, self._expand({number: 1.0}))
-                cost = sum(0.2 if s.claim.op in INCIDENCES else 0.7 if s.given else 1 for s in steps)
+                cost = sum(
+                    0.2 if s.claim.op in INCIDENCES else 0.7 if s.given else 1 for s in steps
+                )
             except StuckError:
                 cost = HOPELESS
             self._costs[number] = cost or 0.2
@@ -210,7 +220,12 @@ class Tracer:
         sources = [s for number in weights if isinstance(s := records[number].source, Proportion)]
         for source, (number, weight) in zip(sources, weights.items(), strict=True):
             column, factor = next(iter(records[number].row.items()))
-            share = weight * factor * (self.figure.length.item(source.first) / self.figure.scale) ** power_of(column // size)
+            share = (
+                weight
+                * factor
+                * (self.figure.length.item(source.first) / self.figure.scale)
+                ** power_of(column // size)
+            )
             net[source.first] += share
             net[source.second] -= share
         for group in plane.connected([{s.first, s.second} for s in sources]):
@@ -261,13 +276,19 @@ class Tracer:
         if unit:
             right = unit if value == 1 else right * unit
         self.values[claim := equals(quantity, right)] = value
-        if len(uses) == 1 and quantity not in self.meaning.goals and self._restates(claim, max(uses)):
+        if (
+            len(uses) == 1
+            and quantity not in self.meaning.goals
+            and self._restates(claim, max(uses))
+        ):
             return max(uses)
         return self._add(Inference(claim, tuple(sorted(uses))))
 
     def _restates(self, claim: Expr, use: int) -> bool:
         [form] = self.meaning.forms(claim)
-        return any(other in (form, form * -1) for other in self.meaning.forms(self.steps[use].claim))
+        return any(
+            other in (form, form * -1) for other in self.meaning.forms(self.steps[use].claim)
+        )
 
     def _labels(self, uses: set[int]) -> set[int]:
         """The givens about the same letters, which may rule out a root."""

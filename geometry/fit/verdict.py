@@ -117,6 +117,15 @@ class Judge:
             best = min(best, self.descent.fit(rows, start), key=lambda f: (not f.holds, f.residual))
         return best
 
+    def figure(self, shake: bool) -> Fitted | None:
+        """One in which all the facts hold. A `shake` undoes what the drawing has by accident."""
+        every = range(self._count)
+        fit = self.fit(every)
+        for _ in range(3 * (shake and fit.holds)):
+            again = self.descent.fit(self._rows, self.descent.shaken(fit.state, NUDGE, self._rng))
+            fit = again if again.holds else fit
+        return self.system.named(fit.state) if fit.holds else None
+
     def misfits(self, fit: Fit) -> Array:
         """For each fact, how far it is from holding, relative to the size of its terms."""
         sizes = np.abs(self._rows) @ np.abs(fit.values) + 1e-9
@@ -125,8 +134,13 @@ class Judge:
         np.maximum.at(worst, self._owner, np.abs(self._rows @ fit.values) / sizes)
         return worst
 
-    def fewest(self, base: Sequence[int], givens: Sequence[int], fit: Fit) -> list[tuple[int, ...]]:
-        """The smallest sets of givens that, with `base`, hold the goals still to first order."""
+    def fewest(
+        self, base: Sequence[int], givens: Sequence[int], fit: Fit, every: bool = False
+    ) -> list[tuple[int, ...]]:
+        """The smallest sets of givens that, with `base`, hold the goals still to first order.
+
+        With `every`, also the larger sets that have nothing to spare.
+        """
         sample = self.system.sample(
             self.descent.fit(
                 self._select(base), self.descent.shaken(fit.state, NUDGE, self._rng)
@@ -150,8 +164,10 @@ class Judge:
         sets = (chosen for size in range(len(givens) + 1) for chosen in combinations(givens, size))
         found: list[tuple[int, ...]] = []
         for chosen in islice(sets, MAX_SUBSETS):
-            if found and len(chosen) > len(found[0]):
+            if found and len(chosen) > len(found[0]) and not every:
                 break
+            if any(set(smaller) <= set(chosen) for smaller in found):
+                continue
             if np.abs(beyond(goals, rows[np.isin(self._owner, chosen)])).max() < RANK:
                 found.append(chosen)
         return found

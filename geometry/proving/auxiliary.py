@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from geometry.deduction.checker import Inference
 from geometry.deduction.figure import CLOSE, Figure
-from geometry.deduction.statements import literal, renamed
+from geometry.deduction.meaning import Meaning
+from geometry.deduction.statements import renamed, statement
 from geometry.wording import words
 from mwp_core.expression import Expr, symbol
 
 ON = 1e-8  # of the figure's size
 NEAR, FAR = 2e-3, 8.0  # of the figure's size: a new point keeps within these of the others
 MAX_PER_KIND = 6000
+RECENT = 4.0
 UNDRAWN = 0.15  # the weight of a line that no fact speaks of
 
 Indices = NDArray[np.intp]
@@ -55,17 +58,40 @@ class Auxiliary:
 
     @property
     def facts(self) -> list[Expr]:
-        return [renamed(literal(text), self._names) for text in self.kind.says.split("; ")]
+        return [renamed(statement(t).literal, self._names) for t in self.kind.says.split("; ")]
 
     def __str__(self) -> str:
         shown = {ord(letter): words(symbol(name)) for letter, name in self._names.items()}
         return f"X is {self.kind.wording}".translate(shown)
 
 
+def with_points(
+    meaning: Meaning, points: Sequence[Auxiliary], lemmas: Iterable[Expr] = ()
+) -> Meaning:
+    facts = [*lemmas, *(fact for point in points for fact in point.facts)]
+    return meaning.extended({point.name: point.at for point in points}, facts) if facts else meaning
+
+
+def needed(points: Sequence[Auxiliary], steps: Iterable[Inference]) -> list[Auxiliary]:
+    """The points that the steps speak of, and those that they are built on."""
+    names = {name for step in steps for name in step.claim.symbols}
+    for point in reversed(points):
+        names.update(point.given if point.name in names else ())
+    return [point for point in points if point.name in names]
+
+
+def origins_of(points: Iterable[Auxiliary]) -> dict[Expr, tuple[str, str]]:
+    return {fact: (str(point), "construction") for point in points for fact in point.facts}
+
+
 class Candidates:
     """Every simple construction on a figure's points, each with its chance of being drawn."""
 
-    def __init__(self, figure: Figure, facts: Iterable[Expr], rng: np.random.Generator) -> None:
+    def __init__(
+        self, figure: Figure, facts: Iterable[Expr], rng: np.random.Generator, recent: Sequence[str]
+    ) -> None:
+        """Constructions on the `recent` points are likelier."""
+        lately = np.isin(figure.names, recent)
         self._figure, self._rng = figure, rng
         self._z = z = figure.points / figure.scale
         self._lines, self._drawn = _lines(figure, facts)
@@ -78,7 +104,7 @@ class Candidates:
                 gaps = gaps.min(axis=1)
                 kept = np.flatnonzero((gaps > NEAR) & (gaps < FAR) & (weight > 0))
                 kept = rng.permutation(kept)[:MAX_PER_KIND]
-                weight = np.broadcast_to(weight, at.shape)[kept]
+                weight = (weight * np.where(lately[given].any(axis=0), RECENT, 1))[kept]
                 extra = np.clip(self._incidences(at[kept]) - own, 0, 2)
                 plain, surprising = weight / (weight.sum() + 1e-9), weight * (extra > 0) * extra
                 weights.append(kind.share * (plain + 1.5 * surprising / (surprising.sum() + 0.5)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 
 from geometry.deduction.statements import literal, renamed, turn
 from geometry.proving.constructions import CONSTRUCTIONS, Construction
@@ -65,7 +65,7 @@ class Statement:
     goals: tuple[Expr, ...]
     mirrored: tuple[tuple[str, ...], ...] = ()
 
-    @property
+    @cached_property
     def facts(self) -> list[Expr]:
         return [fact for clause in self.clauses for use in clause.uses for fact in use.facts]
 
@@ -84,7 +84,9 @@ def parse_statement(text: str) -> Statement:
         raise InputError("the statement has two question marks")
     asked, _, later = asked.partition("|")
     names: dict[str, str] = {}
-    clauses = [_clause(p.strip(), names) for p in re.split("[;|]", f"{setting};{later}") if p.strip()]
+    clauses = [
+        _clause(p.strip(), names) for p in re.split("[;|]", f"{setting};{later}") if p.strip()
+    ]
     goals, mirrored = [], []
     for kind, *args in filter(None, map(str.split, asked.split(";"))):
         goals += _goal(kind, args, names)

@@ -67,7 +67,10 @@ def in_ratio(a: complex, b: complex, ratio: float) -> Locus:
 
 def crossing(one: Line, other: Line) -> complex:
     """Raises ZeroDivisionError for parallel lines."""
-    return one.start + one.way * ((other.start - one.start) / other.way).imag / (one.way / other.way).imag
+    return (
+        one.start
+        + one.way * ((other.start - one.start) / other.way).imag / (one.way / other.way).imag
+    )
 
 
 def meet(one: Locus, other: Locus) -> list[complex]:

@@ -38,6 +38,7 @@ RELATIONS = {
     "circumscribed": "CircumscribedTo", "complementary": "Complementary",
     "supplementary": "Supplementary", "collinear": "Collinear", "opposite": "Opposite",
     "equidistant": "AreEquidistant", "bisect": "Bisects", "extended": "Extended",
+    "concyclic": "Concyclic",
 }  # fmt: skip
 SIGNS = {"=": "Equals", "∥": "Parallel", "⊥": "Perpendicular", "≅": "Congruent", "∼": "Similar"}
 COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}

@@ -82,6 +82,7 @@ class Meaning(Arithmetic):
         self.literals: list[Expr] = []
         self._mentioned: Terms = []  # figures, for "the radius" and "its area" to belong to
         self._subject: Terms = []
+        self.named: Terms = []  # the literals that a noun phrase states: “rhombus ABCD”
 
     # Clauses
 
@@ -200,9 +201,9 @@ class Meaning(Arithmetic):
             if head == "AreEquidistant":
                 centre = (objects or at or [self._owner("Radius")])[0]
                 self.literals.append(call(head, *subjects, *centre.args[:1] or [centre]))
-            elif head in ("Collinear", "Opposite", "Extended"):
+            elif head in ("Collinear", "Opposite", "Extended", "Concyclic"):
                 names = dict.fromkeys(name for term in (*subjects, *at) for name in letters(term))
-                self.literals.append(call("Collinear", *names))
+                self.literals.append(call(head if head == "Concyclic" else "Collinear", *names))
             else:
                 pairs = _paired(subjects, objects) if objects else list(pairwise(subjects))
                 if not pairs:
@@ -279,6 +280,7 @@ class Meaning(Arithmetic):
         figures = [self._qualified(figure, tokens) for figure in figures]
         for figure in figures:
             self._introduce(figure)
+        self.named += figures
         for word in tokens:
             if word.type == "RELATION":
                 self.relation(word)(figures)
@@ -352,8 +354,10 @@ class Meaning(Arithmetic):
         [role] = self.role(word)
         if role.op == "LengthOf" or (role.op in MEASURES and terms[0].op != "Line"):
             return self.role(word, terms)
+        known = len(self.literals)
         for term in terms:
             self._identify(term, role)
+        self.named += self.literals[known:]
         return terms
 
     def side(self, token: Token) -> Expr:

@@ -32,9 +32,34 @@ def parse_question(
     ['Parallel(Line(A, B), Line(C, D))', 'Find(MeasureOf(Angle(A, B, C)))']
     """
     rest, wanted = directives.separate(plain(text).replace("$", " "))
-    _, terminals = _grammar()
     meaning = Meaning(points, variables)
-    for sentence, words in Splitter(terminals, points, variables).sentences(rest):
+    _read(rest, meaning)
+    if not any(literal.op == "Find" for literal in meaning.literals):
+        raise InputError("the question has no goal: say what to find, as in “Find x.”")
+    literals = [_as_length(literal) if wanted.unit else literal for literal in meaning.literals]
+    return Problem(tuple(map(within_limits, dict.fromkeys(literals))), format=wanted)
+
+
+def parse_claim(
+    given: str, claimed: str, points: Collection[str] = (), variables: Collection[str] = ()
+) -> tuple[list[Expr], list[Expr]]:
+    """The facts and the claims. A figure that the claim only names, as a rhombus, is a fact."""
+    meaning = Meaning(points, variables)
+    _read(directives.separate(given)[0], meaning)
+    facts = list(meaning.literals)
+    meaning.named.clear()
+    meaning.literals = []
+    _read(directives.separate(claimed)[0], meaning)
+    claims = list(meaning.literals)
+    for literal in (literal for literal in meaning.named if literal in claims):
+        claims.remove(literal)
+        facts.append(literal)
+    return [*map(within_limits, dict.fromkeys(facts))], [*map(within_limits, dict.fromkeys(claims))]
+
+
+def _read(text: str, meaning: Meaning) -> None:
+    _, terminals = _grammar()
+    for sentence, words in Splitter(terminals, meaning.points, meaning.variables).sentences(text):
         if len(words) > MAX_WORDS:
             raise InputError(f"a sentence has over {MAX_WORDS} words and signs, the limit")
         tokens = [Token(kind or terminals[word], word) for kind, word in words]
@@ -46,10 +71,6 @@ def parse_question(
             if not isinstance(error.orig_exc, InputError):
                 raise error.orig_exc from None
             raise InputError(f"in {excerpt(sentence)}: {error.orig_exc}") from None
-    if not any(literal.op == "Find" for literal in meaning.literals):
-        raise InputError("the question has no goal: say what to find, as in “Find x.”")
-    literals = [_as_length(literal) if wanted.unit else literal for literal in meaning.literals]
-    return Problem(tuple(map(within_limits, dict.fromkeys(literals))), format=wanted)
 
 
 def _as_length(literal: Expr) -> Expr:

@@ -1,0 +1,66 @@
+"""A statement with a figure of it: one in which its claims hold, or else a counterexample."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from diagram import plane
+from geometry.deduction.figure import Figure
+from geometry.deduction.meaning import Meaning
+from geometry.proving.language import Statement
+from geometry.proving.sketching import sketches
+from geometry.reasoning import Finding
+from mwp_core.errors import InputError
+from mwp_core.expression import Expr, call
+
+FIGURES = 300  # in which a claim must fail before it is called false
+SECOND_LOOKS = 3  # further figures, to see whether the claim depends on how the points lie
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """`facts` are what to draw. `finding` is there if the statement was in English."""
+
+    meaning: Meaning
+    goals: Sequence[Expr]
+    facts: Sequence[Expr]
+    refuted: Expr | None = None
+    depends_on_order: bool = False
+    finding: Finding | None = None
+
+
+def failing(meaning: Meaning, goals: Iterable[Expr]) -> Expr | None:
+    """The first claim that does not hold in the figure."""
+    claims = (goal for goal in goals if goal.op != "Find")
+    return next((c for c in claims if not all(map(meaning.figure.holds, meaning.forms(c)))), None)
+
+
+def from_statement(statement: Statement) -> Theorem:
+    """A construction may have two solutions. As in AlphaGeometry, the goal chooses among them."""
+    theorems = islice(filter(None, (_on(statement, at) for at in sketches(statement))), FIGURES)
+    first = next(theorems, None)
+    if first is None:
+        raise InputError("the constructions contradict each other, or what they need does not hold")
+    if first.refuted is None:
+        later = islice(theorems, SECOND_LOOKS)
+        return replace(first, depends_on_order=any(other.refuted for other in later))
+    holding = next((other for other in theorems if other.refuted is None), None)
+    return replace(holding, depends_on_order=True) if holding else first
+
+
+def _on(statement: Statement, at: dict[str, complex]) -> Theorem | None:
+    meaning = Meaning(Figure(at), statement.facts)
+    if failing(meaning, statement.facts):
+        return None
+    refuted = failing(meaning, statement.goals)
+    for names in statement.mirrored:
+        one, other = (
+            plane.signed_area([at[name] for name in part]) for part in (names[:3], names[3:])
+        )
+        if one * other > 0:
+            refuted = refuted or call(
+                "Mirrored", call("Triangle", *names[:3]), call("Triangle", *names[3:])
+            )
+    shapes = [use.new for clause in statement.clauses for use in clause.uses if not use.given]
+    outlines = [call("Polygon" if ring[2:] else "Line", *ring) for ring in shapes if ring[1:]]
+    return Theorem(meaning, statement.goals, [*outlines, *statement.facts], refuted)
