@@ -13,7 +13,7 @@ from diagram.plot import SIDE, Page, ascii_of
 
 FINE = 2  # it is drawn this much larger, then shrunk, for smooth strokes
 MARGIN = 0.1  # of the side
-INKS = {"plain": (30, 30, 30), "added": (60, 120, 200), "marked": (215, 30, 30)}
+INKS = {"added": (60, 120, 200), "plain": (30, 30, 30), "marked": (215, 30, 30)}
 
 Ink = Literal["plain", "added", "marked"]
 
@@ -55,7 +55,7 @@ def render(sketch: Sketch) -> Page:
         at = (point - (low + high) / 2) * zoom + side * (0.5 + 0.47j) + aside
         return at.real, at.imag
 
-    for path, ink in sorted(sketch.paths, key=lambda item: item[1] == "marked"):
+    for path, ink in sorted(sketch.paths, key=lambda item: list(INKS).index(item[1])):
         pen.line([*map(pixel, path)], INKS[ink], FINE * (4 if ink == "marked" else 2), "curve")
     strokes = np.concatenate(
         [

@@ -25,11 +25,18 @@ _GOAL_NAMES = {
     ("LengthOf", "Arc"): "length of an arc", ("DiameterOf", "Circle"): "twice the radius",
 }  # fmt: skip
 _FACT_NAMES = {
-    "PointLiesOnCircle": "radii of one circle", "Congruent": "corresponding parts of congruent figures",
+    "PointLiesOnCircle": "radii of one circle",
+    "Congruent": "corresponding parts of congruent figures",
     "Similar": "corresponding parts of similar figures", "Square": "sides of a square",
     "Rhombus": "sides of a rhombus", "Regular": "equal parts of a regular polygon",
 }  # fmt: skip
-_SHAPE_NAMES = {"Parallelogram": "opposite sides are parallel", "IsMidpointOf": "equal halves"}
+_SHAPE_NAMES = {
+    "Parallelogram": "opposite sides are parallel",
+    "IsMidpointOf": "equal halves",
+    "Congruent": "all corresponding parts are equal",
+    "Similar": "equal angles",
+    "PointLiesOnCircle": "as far from the centre",
+}
 
 
 def narrated(steps: Sequence[Inference], meaning: Meaning, grounded: Grounded) -> list[Inference]:
@@ -38,12 +45,10 @@ def narrated(steps: Sequence[Inference], meaning: Meaning, grounded: Grounded) -
     fitted = Rays(meaning.primitives.scene, None, False)
 
     def read(claim: Expr) -> list[Form]:
-        if claim.op == "Equals" and claim.args[0] in meaning.goals and claim not in grounded.facts:
+        if claim.op == "Equals" and claim.args[0] in meaning.goals and claim not in meaning.stated:
             return [measure(drawn, claim.args[0]) - measure(fitted, claim.args[1])]
-        stated = claim in meaning.givens and claim.symbols.isdisjoint(added)
-        return relations(drawn if stated else fitted, claim)
+        return relations(drawn if claim in meaning.stated else fitted, claim)
 
-    added = meaning.figure.at.keys() - grounded.scene.at.keys()
     result: list[Inference] = []
     places: list[int] = []
     for step in steps:
@@ -61,7 +66,9 @@ def _with_theorems(
     """Adds the theorems to `earlier`, and returns the step as it follows from them."""
     forms = {use: meaning.forms(earlier[use].claim) for use in step.uses}
     if step.claim.op != "Equals":
-        return replace(step, name=_SHAPE_NAMES.get(step.claim.op, "angle chasing"))
+        return replace(
+            step, name=_SHAPE_NAMES.get(step.claim.op, "angle chasing") * (len(forms) > 1)
+        )
     every = [*meaning.forms(step.claim), *(form for each in forms.values() for form in each)]
     used = [earlier[use].claim for use in step.uses]
     measures_angles = is_angular(step.claim.args[0]) or any(map(_is_angle_equation, used))
@@ -99,7 +106,7 @@ def _name(claim: Expr, used: Sequence[Expr], meaning: Meaning) -> str:
             return "adding and taking away areas"
         if goal.op == "PerimeterOf":
             return "adding the sides"
-    facts = {fact.op for fact in used} - {"Equals", "PointLiesOnLine", "Collinear"}
+    facts = {fact.op for fact in used} - {"Equals", "PointLiesOnLine", "Collinear", "IntersectAt"}
     return _FACT_NAMES.get(facts.pop(), "") if len(facts) == 1 else ""
 
 

@@ -91,8 +91,10 @@ def of_theorem(
     added: Sequence[Auxiliary],
     goals: Sequence[Expr],
     caption: str,
+    upward: bool,
 ) -> Page:
-    sketch = Sketch({**at, **{point.name: point.at for point in added}}, caption)
+    at = {**at, **{point.name: point.at for point in added}}
+    sketch = Sketch({name: z.conjugate() if upward else z for name, z in at.items()}, caption)
     _add_facts(sketch, facts, "plain")
     _add_facts(sketch, (fact for point in added for fact in point.facts), "added")
     _add_facts(sketch, goals, "marked")
@@ -104,7 +106,7 @@ def _add_facts(sketch: Sketch, facts: Iterable[Expr], ink: Ink) -> None:
     at, radii = sketch.points, list[tuple[str, str]]()
     for fact in facts:
         ends = [set(letters(node)) for node in fact.walk() if node.op == "Line"]
-        if ink != "marked" and fact.op == "Equals" and len(ends) == 2 and ends[0] & ends[1]:
+        if ink == "plain" and fact.op == "Equals" and len(ends) == 2 and ends[0] & ends[1]:
             centre = min(ends[0] & ends[1])
             radii += [(centre, name) for name in ends[0] ^ ends[1]]
             continue

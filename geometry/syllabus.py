@@ -27,15 +27,16 @@ def plan(meaning: Meaning, scene: Scene, last_resort: bool, banned: Collection[o
     centres = {meaning.figure.index.get(circle.centre) for circle in scene.circles} - {None}
     circles = [*rules.ARCS, *rules.PRODUCTS] if centres else []
     starts |= {rule: [{"O": centre} for centre in centres] for rule in circles}
+    lines = [rules.ADDITION, *rules.ISOSCELES, *rules.SYMMETRY]
+    numbers = [*rules.RIGHT_TRIANGLES, *rules.SPLITTING, *rules.SQUARES, *rules.PROPORTION]
+    likeness = [*rules.CONGRUENCE, *rules.SIMILARITY, *rules.DIVISION, *rules.CENTRES]
     levels = [
-        [rules.ADDITION, *rules.ISOSCELES, *rules.QUADRILATERALS, *rules.MIDPOINTS, *rules.SYMMETRY]
-        + circles,
-        [*rules.RIGHT_TRIANGLES, *rules.SPLITTING, *rules.SQUARES, *rules.PROPORTION]
-        + areas.FORMULAS * meaning.areas
-        + polygons,
-        [*ratios, *rules.CONGRUENCE, *rules.SIMILARITY, *rules.DIVISION, *rules.CENTRES]
-        + areas.COMPARISONS * meaning.areas,
+        [*lines, *rules.QUADRILATERALS, *rules.MIDPOINTS, *circles],
+        [*numbers, *areas.FORMULAS * meaning.areas, *polygons],
+        [*ratios, *likeness, *areas.COMPARISONS * meaning.areas],
     ]
+    if not meaning.goals:  # a proof looks for congruent triangles before it computes
+        levels[0] = [*rules.CONGRUENCE, *levels[0], rules.CIRCLES[0]]
     laws = rules.LAWS + areas.BY_ANGLES * meaning.areas
     stages = [
         Stage([rules.ONE_LINE]),

@@ -76,6 +76,14 @@ def words(term: Expr) -> str:
     if op in _JOINS:
         return _JOINS[op].join(said)
     if op == "IntersectAt" and said:
+        if len(args) == 2 and core(args[0]).op in POLYGONS:
+            return f"the diagonals of {said[0]} meet at {said[1]}"
+        pairs = zip(args[:-1], said, strict=False)
+        others = [
+            text for arg, text in pairs if arg.op != "Line" or not arg.symbols >= args[-1].symbols
+        ]
+        if len(others) == 1:
+            return f"{said[-1]} is on {others[0]}"
         return f"{' and '.join(said[:-1])} meet at {said[-1]}"
     if op in _TEMPLATES and _TEMPLATES[op].count("{") == len(said):
         return _TEMPLATES[op].format(*said)

@@ -35,7 +35,7 @@ def match(rule: Rule, figure: Figure, start: Binding | None = None) -> Cases | N
             at = {letter: cases[bound.index(letter)] for letter in letters}
             cases = cases[:, _test(step, letters, figure, at)]
         else:
-            cases = cases[:, : MAX_TRIALS // figure.count ** len(new)]
+            cases = cases[:, : MAX_TRIALS // figure.count ** len(new) + 1]
             grid = np.ix_(np.arange(cases.shape[1]), *[figure.places] * len(new))
             at = {letter: cases[bound.index(letter)][grid[0]] for letter in set(letters) - {*new}}
             at.update(zip(new, grid[1:], strict=True))

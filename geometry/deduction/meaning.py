@@ -68,6 +68,7 @@ class Meaning:
         self.figure, self.goals, self.areas, self._positive = figure, goals or {}, areas, positive
         self.parameters: dict[str, Number] = {}
         self.primitives = Deductive(Scene((), Drawing(figure.at)), None, areas, figure)
+        self.stated = set(givens) if isinstance(givens, Mapping) else set()  # read on the drawing
         self._forms = dict(givens) if isinstance(givens, Mapping) else {}
         self.givens = {fact: self.forms(fact) for fact in givens}
 
@@ -76,13 +77,14 @@ class Meaning:
         old = self.figure
         figure = Figure({**old.at, **points}, old.variables, {**points, **old.sketch})
         meaning = Meaning(figure, self.givens, self.goals, self.areas, self._positive)
-        meaning._forms |= self._forms
+        meaning._forms, meaning.stated = dict(self._forms), self.stated
         meaning.givens |= {fact: meaning.forms(fact) for fact in facts}
         return meaning
 
     def state(self, claim: Expr, forms: list[Form]) -> None:
         """Fix what a claim means, where that takes the drawing to say."""
         self._forms[claim] = forms
+        self.stated.add(claim)
 
     def positive(self) -> list[Form]:
         """What is above zero in any figure like this one, beside the lengths."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from diagram import plane
 from geometry.deduction import support
@@ -22,7 +23,7 @@ from mwp_core.errors import InputError
 from mwp_core.exact import Number
 from mwp_core.expression import Expr, call, symbol
 
-INCIDENCES = ("PointLiesOnLine", "PointLiesOnCircle", "Collinear")
+INCIDENCES = ("PointLiesOnLine", "PointLiesOnCircle", "Collinear", "IntersectAt", "IsChordOf")
 SECOND_THOUGHTS = 4  # choices of the records for one row
 HOPELESS = 1e4  # the cost of a record that cannot be worked out exactly
 
@@ -78,6 +79,8 @@ class Tracer:
             return {self._places[claim]}
         if claim in self.meaning.givens:
             return {self._add(Inference(claim, given=True))}
+        if claim.op != "Equals" and (same := self._concluded(claim, time)):
+            return same
         if claim.op == "Similar" and len(claim.args[0].args) == 3:
             return self._similar(claim, time)
         uses = set().union(*(self._support(row, time) for row in self.engine.rows(claim)))
@@ -85,6 +88,31 @@ class Tracer:
         if len(uses) > 1 or parallels:
             return {self._add(Inference(claim, tuple(sorted(uses))))}
         return uses
+
+    @cached_property
+    def _conclusions(self) -> dict[tuple[str, frozenset[int]], Applied]:
+        """The first conclusion of each kind about each set of points."""
+        found = {}
+        for source in (record.source for record in reversed(self.engine.records)):
+            if isinstance(source, Applied):
+                rule, said = source.rule, source.rule.conclusions[source.conclusion]
+                points = (source.points[rule.letters.index(letter)] for letter in said.letters)
+                found[said.literal.op, frozenset(points)] = source
+        return found
+
+    def _concluded(self, claim: Expr, time: int) -> set[int]:
+        """The step that has the same claim with its points in another order, if there is one."""
+        points = frozenset(self.figure.index.get(name, -1) for name in claim.symbols)
+        source = self._conclusions.get((claim.op, points))
+        if source is None or source.time >= time:
+            return set()
+        [said] = self._claims(source)
+        algebra = algebra_of([said], self.meaning)
+        return self._source(source) if all(map(algebra.holds, self.meaning.forms(claim))) else set()
+
+    def _claims(self, source: Applied) -> list[Expr]:
+        points = [self.figure.names[index] for index in source.points]
+        return source.rule.about([source.rule.conclusions[source.conclusion]], points)
 
     def _similar(self, claim: Expr, time: int) -> set[int]:
         """By the two equal angles that are quickest to show, unless one record gives all three."""
@@ -193,7 +221,7 @@ class Tracer:
             return {self._add(Inference(source, given=True))}
         if isinstance(source, Applied):
             rule, points = source.rule, tuple(self.figure.names[i] for i in source.points)
-            [claim] = rule.about([rule.conclusions[source.conclusion]], points)
+            [claim] = self._claims(source)
             if claim in self._places:
                 return {self._places[claim]}
             premises = (self._premise(p, source.time) for p in rule.about(rule.premises, points))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import combinations, count, islice
 from pathlib import Path
 from random import Random
 
@@ -11,7 +11,9 @@ import numpy as np
 
 from diagram import plane
 from geometry import wildcards
+from geometry.deduction.figure import Figure
 from geometry.explaining import meaning_of
+from geometry.fit.forms import Variable
 from geometry.fit.verdict import Kind, Verdict
 from geometry.grounding import ground
 from geometry.placement import place
@@ -21,14 +23,14 @@ from geometry.proving.phrasing import Phrased, rephrase
 from geometry.proving.theorem import Theorem, failing
 from geometry.question import parse_claim
 from geometry.reasoning import Finding
-from geometry.vocabulary import POLYGONS, core, is_wildcard, length, letters, points_in
+from geometry.vocabulary import POLYGONS, core, is_wildcard, length, letters, line, points_in
 from geometry.wording import words
 from mwp_core import deadline
 from mwp_core.errors import InputError
 from mwp_core.expression import Expr, call
 from mwp_core.typography import check_size
 
-FIGURES = 5  # in all of which a claim must hold before a proof is sought
+FIGURES = 12  # in which a claim is tried before a proof is sought
 RESTARTS = 60
 PLACEMENTS = 10  # of each new point
 APART = 0.01  # of the figure's size
@@ -42,8 +44,9 @@ def from_english(text: str, image: Path | None) -> Theorem:
     facts, claims = _read(phrased)
     if strangers := set(points_in(claims)) - set(points_in(facts)):
         raise InputError(f"nothing says where {', '.join(sorted(strangers))} is")
-    drawings = (drawing for drawing in _drawings(facts) if _is_meant(drawing, phrased, facts))
-    return _judged(islice((_theorem(Problem(tuple(facts), d), claims) for d in drawings), FIGURES))
+    meant = (drawing for drawing in _drawings(facts) if _is_meant(drawing, phrased, facts))
+    problems = (Problem(tuple(facts), drawing) for drawing in islice(meant, FIGURES))
+    return _judged([_theorem(problem, claims, shake=False) for problem in problems])
 
 
 def _read(phrased: Phrased, *vocabulary: set[str]) -> tuple[list[Expr], list[Expr]]:
@@ -54,7 +57,27 @@ def _read(phrased: Phrased, *vocabulary: set[str]) -> tuple[list[Expr], list[Exp
         raise InputError(f"“{phrased.claimed}” claims nothing that can be proved")
     if len(points_in(facts)) > MAX_POINTS:
         raise InputError(f"there are over {MAX_POINTS} points, the limit")
-    return facts, claims
+    return _spelled_out(facts, claims), claims
+
+
+def _spelled_out(facts: Sequence[Expr], claims: Sequence[Expr]) -> list[Expr]:
+    """With no drawing to show it, what is on a circle is said outright; a centroid gets medians."""
+    taken, found = set(points_in([*facts, *claims])), list[Expr]()
+    spare = (name for number in count(1) if (name := f"M{number}") not in taken)
+    for fact in facts:
+        circles = [arg for arg in fact.args if arg.op == "Circle"]
+        if fact.op == "IsCentroidOf" and len(ring := letters(core(fact.args[1]))) == 3:
+            for (a, top, b), middle in zip(plane.round_triples(ring)[:2], spare, strict=False):
+                found.append(call("IsMidpointOf", call("Point", middle), line(a, b)))
+                found.append(call("PointLiesOnLine", letters(fact)[0], line(top, middle)))
+            continue
+        found.append(fact)
+        if fact.op == "IntersectAt":
+            found += [call("PointLiesOnCircle", letters(fact)[-1], circle) for circle in circles]
+        elif fact.op in ("IsChordOf", "IsDiameterOf", "InscribedIn") and circles == [fact.args[1]]:
+            ends = () if is_wildcard(fact.args[0]) else letters(core(fact.args[0]))
+            found += [call("PointLiesOnCircle", end, *circles) for end in ends if end]
+    return list(dict.fromkeys(found))
 
 
 def _with_picture(phrased: Phrased, image: Path) -> Theorem:
@@ -68,26 +91,39 @@ def _with_picture(phrased: Phrased, image: Path) -> Theorem:
     joined(transcript, Problem((*facts, *claims)))  # refuses points that are not shown
     problem = joined(transcript, Problem(tuple(facts)))
     rng = Random(0)
-    drawings = (place(problem.literals, problem.drawing, rng) for _ in range(FIGURES))
-    return _judged(_theorem(replace(problem, drawing=drawing), claims) for drawing in drawings)
+    drawings = (place(problem.literals, problem.drawing, rng) for _ in range(FIGURES // 3))
+    return _judged([_theorem(replace(problem, drawing=d), claims, shake=True) for d in drawings])
 
 
-def _judged(theorems: Iterator[Theorem | None]) -> Theorem:
-    """One figure in which the facts hold and a claim does not is enough to refute it."""
-    found = []
-    for theorem in filter(None, theorems):
-        if theorem.refuted:
-            return theorem
-        found.append(theorem)
-    if not found:
+def _judged(trials: Sequence[Theorem | None]) -> Theorem:
+    """Segments that meet are meant to do so between their ends, if they can. One such figure in
+    which the facts hold and a claim does not is enough to refute it."""
+    theorems = [theorem for theorem in trials if theorem]
+    if not theorems:
         raise InputError("no figure was found in which all that is given holds")
-    return max(
-        found,
-        key=lambda theorem: np.nanmin(theorem.meaning.figure.length) / theorem.meaning.figure.scale,
+    fewest = min(map(_extensions, theorems))
+    meant = [theorem for theorem in theorems if _extensions(theorem) == fewest]
+    best = max(meant, key=lambda theorem: (bool(theorem.refuted), _room(theorem.meaning.figure)))
+    return replace(best, depends_on_order=any(theorem.refuted for theorem in theorems))
+
+
+def _extensions(theorem: Theorem) -> int:
+    figure = theorem.meaning.figure
+    return sum(
+        int(figure.lean[tuple(figure.index[name] for name in (a, letters(fact)[-1], b))] > 0)
+        for fact in theorem.facts
+        if fact.op == "IntersectAt"
+        for a, b in (letters(arg) for arg in fact.args if arg.op == "Line" and arg.args[1:])
     )
 
 
-def _fitted(problem: Problem, drawing: Drawing, strict: bool) -> Finding | None:
+def _room(figure: Figure) -> float:
+    return float(np.nanmin(figure.length) / figure.scale * np.nanmin(figure.angle, initial=90))
+
+
+def _fitted(
+    problem: Problem, drawing: Drawing, strict: bool, shake: bool = False
+) -> Finding | None:
     """A `strict` fit keeps the drawn order, and uses every fact."""
     first, *others = drawing.points
     anchors = [call("Find", length(first, name)) for name in others]  # so that all are fitted
@@ -95,19 +131,25 @@ def _fitted(problem: Problem, drawing: Drawing, strict: bool) -> Finding | None:
     if strict and grounded.unused:
         raise InputError(grounded.unused[0])
     with np.errstate(all="ignore"):
-        figure = replace(grounded, oriented=strict).judge().figure(shake=strict)
+        figure = replace(grounded, oriented=strict).judge().figure(shake)
     verdict = Verdict(Kind.DETERMINED, figure=figure)
     return Finding(replace(grounded, goals=()), verdict) if figure else None
 
 
-def _theorem(problem: Problem, claims: Sequence[Expr]) -> Theorem | None:
-    if not (finding := _fitted(problem, problem.drawing, strict=True)):
+def _theorem(problem: Problem, claims: Sequence[Expr], shake: bool) -> Theorem | None:
+    if not (finding := _fitted(problem, problem.drawing, True, shake)):
         return None
     grounded = finding.grounded
     claims = [done for claim in claims for done in wildcards.ground(grounded.scene, claim)]
     meaning = meaning_of(finding, claims)
     if empty := [claim for claim in claims if not meaning.forms(claim)]:
         raise InputError(f"“{words(empty[0])}” is not something that can be proved")
+    atoms = (atom for claim in claims for form in meaning.forms(claim) for atom in form.atoms())
+    if (
+        loose := {a.name for a in atoms if isinstance(a, Variable)}
+        - meaning.figure.variables.keys()
+    ):
+        raise InputError(f"{min(loose)} appears in nothing that is given")
     lines = [call("Collinear", *row) for row in grounded.scene.lines]
     facts = [*lines, *grounded.facts]
     return Theorem(meaning, claims, facts, failing(meaning, claims), finding=finding)
@@ -122,7 +164,9 @@ def _drawings(facts: Sequence[Expr]) -> Iterator[Drawing]:
     for fact in ordered:
         if not known >= (names := set(points_in([fact]))):
             known |= names
-            stages.append([other for other in ordered if known >= set(points_in([other]))])
+            stage = [other for other in ordered if known >= set(points_in([other]))]
+            plain = [other.rewrite(_without_choice) for other in stage]
+            stages += [plain, stage] if plain != stage else [stage]
     for _ in range(RESTARTS):
         at: dict[str, complex] | None = {}
         for stage in stages:
@@ -131,6 +175,13 @@ def _drawings(facts: Sequence[Expr]) -> Iterator[Drawing]:
                 break
         if at:
             yield Drawing(at)
+
+
+def _without_choice(node: Expr) -> Expr:
+    """Which sides of a trapezoid are parallel is read off the drawing, so the rest must draw it."""
+    if node.op in ("Isosceles", "Right") and core(node).op in POLYGONS:
+        return node.args[0]
+    return Expr("Quadrilateral", node.args) if node.op in ("Trapezoid", "Kite") else node
 
 
 def _placed(facts: list[Expr], at: dict[str, complex], rng: Random) -> dict[str, complex] | None:

@@ -1,4 +1,4 @@
-"""Splits a proof problem into what is given and what is claimed, in the question grammar's words."""
+"""Splits a proof problem into givens and claims, in the words of the question grammar."""
 
 import re
 from collections.abc import Callable
@@ -9,45 +9,78 @@ from mwp_core.typography import plain
 
 ASKS_FOR_PROOF = re.compile(r"\b(?:prove|show that)\b(?: that)?:?", re.IGNORECASE)
 _P = r"[A-Z]\d?'*"  # a point
-_SEGMENT = rf"(?:the )?(?:line |side |segment |ray |chord )?({_P}{_P})\b"
+_THREE, _FOUR = (rf"(?:{_P}){{{count}}}\b" for count in (3, 4))
+_LIST = rf"\b{_P}(?:(?:,? and |, ){_P})*\b"
+_LINE = r"(?:the )?(?:line |side |segment |ray |chord |diagonal )?"
+_SEGMENT = rf"{_LINE}({_P}{_P})\b"
+_CIRCLE = rf"(?:the )?circle(?: {_P}\b)?"
+_ON = rf"{_LINE}({_P}{_P}\b|{_CIRCLE})"
 _MEETS = r"(?:meets?|intersects?|cuts?|crosses)"
-_TRIANGLE = rf"(?:the )?(?:triangle |△ ?)?((?:{_P}){{3}})\b"
 _IS = rf"({_P}) (?:is|be) the"
-_ON = rf"({_P}{_P}\b|(?:the )?circle(?: {_P}\b)?)"
+_TOUCHING = rf"(?:to {_CIRCLE} )?"
+_ACUTE = r"[Aa]cute(?:[- ]angled)?,? "
+
+
+def _names(text: str) -> list[str]:
+    return re.findall(_P, text)
+
+
+def _respectively(*lists: list[str]) -> list[tuple[str, ...]]:
+    """A list of one goes with each of the others."""
+    count = max(map(len, lists))
+    if any(len(items) not in (1, count) for items in lists):
+        raise InputError("the feet, their points and their lines differ in number")
+    return list(zip(*(items * (count // len(items)) for items in lists), strict=True))
 
 
 def _feet(found: re.Match[str]) -> str:
-    feet, tops = (re.findall(_P, found[group]) for group in (1, 2))
-    if len(feet) != len(tops):
-        raise InputError("the feet and the points that they are from differ in number")
-    return ", ".join(f"{top}{foot} is an altitude" for top, foot in zip(tops, feet, strict=True))
+    feet, tops = _names(found[1]), _names(found[2])
+    if not found[3]:
+        return ". ".join(f"{top}{foot} is an altitude" for foot, top in _respectively(feet, tops))
+    triples = _respectively(feet, tops, re.findall(_P * 2, found[3]))
+    return ". ".join(f"{t}{f} ⊥ {side}. {t}{f} meets {side} at {f}" for f, t, side in triples)
 
 
-_LIST = rf"{_P}(?:(?:,? and |, ){_P})*"
+def _reflection(found: re.Match[str]) -> str:
+    image, point, mirror = found.groups()
+    equal = (f"{end}{point} = {end}{image}" for end in _names(mirror))
+    return ". ".join([f"{point}{image} ⊥ {mirror}", *equal])
+
+
+def _bisector(found: re.Match[str]) -> str:
+    corner, other, end = _names(found[1]), found[2], found[3]
+    line = corner[len(corner) // 2] + end
+    return f"{line} bisects ∠{found[1]}. {line} meets {other} at {end}"
+
+
+def _diagonals(found: re.Match[str]) -> str:
+    a, b, c, d = _names(found[2])
+    return f"in {found[1]}{found[2]}, {a}{c} and {b}{d} "
+
+
 _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-    (r"\b(?:again|for the second time|scalene|convex|(?:non-?degenerate))\b,?", ""),
+    (r"\b(?:again|for the second time|scalene|convex|non-?degenerate)\b,?", ""),
+    (r",? respectively\b", ""),
     (r"\b(?:lie|are) on (?:a|one|the same|a common) circle\b(?! [A-Z])", "are concyclic"),
     (r"\b(?:lie|are) on (?:a|one|the same|a common) (?:straight )?line\b", "are collinear"),
     (r"\b(?:is|be) (?:an? |any )(?:arbitrary )?point (?=on\b)|\bare points (?=on\b)", "is "),
-    (rf"{_IS} foot of the (?:perpendicular|altitude) from ({_P}) (?:on ?)?to {_SEGMENT}",
-     r"\2\1 ⊥ \3, \2\1 meets \3 at \1"),
-    (rf"({_LIST}) (?:is|are|be) the f(?:oo|ee)t of the altitudes? from ({_LIST})", _feet),
-    (rf"{_IS} reflection of ({_P}) (?:in|over|across|about) {_SEGMENT}",
-     lambda m: ", ".join([f"{m[2]}{m[1]} ⊥ {m[3]}",
-                          *(f"{p}{m[2]} = {p}{m[1]}" for p in re.findall(_P, m[3]))])),
+    (rf"({_LIST}) (?:is|are|be) the f(?:oo|ee)t of the (?:perpendicular|altitude)s? from ({_LIST})"
+     rf"(?: (?:on ?)?to (?:the )?(?:lines? |sides? )?({_P}{_P}(?:(?:,? and |, ){_P}{_P})*)\b"
+     r"(?=[.,]|$| and))?", _feet),
+    (rf"{_IS} reflection of ({_P}) (?:in|over|across|about) {_SEGMENT}", _reflection),
     (rf"{_IS} reflection of ({_P}) (?:in|over|across|about|through) (?:the )?(?:point )?({_P})\b",
      r"\3 is the midpoint of \2\1"),
-    (rf"{_IS} (?:point of |second )?intersection(?: point)? of {_SEGMENT} (?:and|with) "
-     rf"(?:line |side )?{_ON}", r"\2 meets \3 at \1"),
-    (rf"[Tt]he (?:internal |angle )*bisector of (?:angle |∠ ?)((?:{_P})?({_P})(?:{_P})|({_P}))\b {_MEETS} "
-     rf"(?:the )?(?:line |side )?{_ON} at ({_P})",
-     lambda m: f"{m[2] or m[3]}{m[5]} bisects ∠{m[1]}, {m[2] or m[3]}{m[5]} meets {m[4]} at {m[5]}"),
-    (rf"(?:[Tt]he|A) line through ({_P}),? (?:and )?(parallel|perpendicular) to {_SEGMENT},? {_MEETS} "
-     rf"(?:the )?(?:line |side )?{_ON} at ({_P})", r"\1\5 is \2 to \3, \1\5 meets \4 at \5"),
-    (rf"[Tt]he tangents (?:to the circle (?:{_P} )?)?at ({_P}) and ({_P}) {_MEETS} at ({_P})",
-     r"\3\1 is tangent to the circle, \3\2 is tangent to the circle"),
-    (rf"[Tt]he tangent (?:to the circle (?:{_P} )?)?at ({_P}) {_MEETS} {_SEGMENT} at ({_P})",
-     r"\3\1 is tangent to the circle, \3\1 meets \2 at \3"),
+    (rf"{_IS} (?:point of |second )?intersection(?: point)? of (?:lines )?{_SEGMENT} "
+     rf"(?:and|with) {_ON}", r"\2 meets \3 at \1"),
+    (rf"[Tt]he (?:internal |angle )*bisector of (?:angle |∠ ?)({_THREE}|{_P}\b) {_MEETS} {_ON} "
+     rf"at ({_P})", _bisector),
+    (rf"(?:[Tt]he|A) line through ({_P}),? (?:and )?(parallel|perpendicular) to {_SEGMENT},? "
+     rf"{_MEETS} {_ON} at ({_P})", r"\1\5 is \2 to \3. \1\5 meets \4 at \5"),
+    (rf"[Tt]he tangents {_TOUCHING}at ({_P}) and ({_P}) {_TOUCHING}{_MEETS} at ({_P})",
+     r"\3\1 is tangent to the circle at \1. \3\2 is tangent to the circle at \2"),
+    (rf"[Tt]he tangent {_TOUCHING}at ({_P}) {_TOUCHING}{_MEETS} {_SEGMENT} at ({_P})",
+     r"\3\1 is tangent to the circle at \1. \3\1 meets \2 at \3"),
+    (rf"[Tt]he diagonals of (?:the |a )?((?:\w+ ){{0,2}})({_FOUR}) (?=are|bisect)", _diagonals),
     (r"\bcuts\b", "meets"),
 ]  # fmt: skip
 
@@ -67,72 +100,65 @@ class Phrased:
 
 def rephrase(text: str) -> Phrased:
     text = " ".join(plain(text).replace("$", "").split())
-    text = re.sub(
-        r"^(?:problem|theorem|exercise)(?: \d+)?[.:]|\bgiven:", "", text, flags=re.IGNORECASE
-    )
-    acute = re.findall(
-        rf"(?:((?:{_P}){{3}}) (?:is|be) an )?[Aa]cute(?:[- ]angled)?(?:,? \w+)?? ?(?:triangle|△) ?((?:{_P}){{3}})?",
-        text,
-    )
-    text = re.sub(r"\b([Aa])n (?=acute\b)", r"\1 ", text)
-    text = re.sub(r"\b[Aa]cute(?:[- ]angled)?,? (?=(?:\w+ )?(?:triangle|△))", "", text)
-    inequality = rf"(?:,? (?:with|and|where|such that|in which) )({_P}{_P}) ?([<>]) ?({_P}{_P})\b"
-    shorter = [(a, b) if sign == "<" else (b, a) for a, sign, b in re.findall(inequality, text)]
-    text = _named_circles(re.sub(inequality, "", text))
+    text = re.sub(r"(?i)^(?:problem|theorem|exercise)(?: \d+)?[.:]|\bgiven:", "", text)
+    pattern = rf"(?:({_THREE}) (?:is|be) an )?{_ACUTE}(?:\w+ )??(?:triangle|△) ?({_THREE})?"
+    acute = tuple(before or after for before, after in re.findall(pattern, text))
+    text = re.sub(rf"\b(?:(a)n |(A)n )?{_ACUTE}(?=(?:\w+ )?(?:triangle|△))", r"\1\2 ", text)
+    pattern = rf",? (?:with|and|where|such that|in which) ({_P}{_P}) ?([<>]) ?({_P}{_P})\b"
+    shorter = tuple((a, b) if sign == "<" else (b, a) for a, sign, b in re.findall(pattern, text))
+    text = _named_circles(" ".join(re.sub(pattern, "", text).split()))
     for pattern, said in _PHRASES:
         text = " ".join(re.sub(pattern, said, text).split())
-    given, *claims = ASKS_FOR_PROOF.split(text)
-    if not claims or not any(claim.strip(" .") for claim in claims):
-        raise InputError(
-            "the statement claims nothing: say what to prove, as in “Prove that AB = AC.”"
-        )
-    for index, claim in enumerate(claims):
-        claim, *later = re.split(r"(?<=\.) ", claim.strip(), maxsplit=1)
-        if re.search(r"\bonly if\b|\biff\b|\bnot\b", claim):
-            raise InputError(
-                "a claim cannot hold “not” or “only if”; state each direction by itself"
-            )
-        if found := re.fullmatch(r"(?:if|when) (.+?),? then (.+)", claim):
-            premise, claim = found.groups()
-        else:
-            claim, premise = [
-                *re.split(r",? (?:if|when|where|given that) ", claim, maxsplit=1),
-                "",
-            ][:2]
-        if claims[1:] and (premise or re.search("[A-Z]", "".join(later))):
-            raise InputError(
-                "state each claim that has conditions of its own as a problem by itself"
-            )
-        given, claims[index] = ". ".join([given, premise, *later]), claim
-    return Phrased(given, ". ".join(claims), tuple(a or b for a, b in acute), tuple(shorter))
+    given, *asked = ASKS_FOR_PROOF.split(text)
+    if not any(claim.strip(" .") for claim in asked):
+        raise InputError("nothing is claimed: say what to prove, as in “Prove that AB = AC.”")
+    premises, claims = zip(*(_conditional(claim.strip(), text) for claim in asked), strict=True)
+    if asked[1:] and any(re.search(_P, premise) for premise in premises):
+        raise InputError("state each claim that has conditions of its own as a problem by itself")
+    return Phrased(". ".join([given, *premises]), ". ".join(claims), acute, shorter)
+
+
+def _conditional(claim: str, text: str) -> tuple[str, str]:
+    """What a claim takes as given, and what it then says."""
+    if re.search(r"\bonly if\b|\biff\b|\bnot\b", claim):
+        raise InputError("a claim cannot hold “not” or “only if”; state each direction by itself")
+    premise = ""
+    if found := re.fullmatch(r"(?:if|when) (.+?),? then (.+)", claim):
+        premise, claim = found.groups()
+    elif found := re.fullmatch(r"(.+?),? (?:if|when|where|given that) (.+)", claim):
+        claim, premise = found.groups()
+    if found := re.search(rf"{_SEGMENT} and {_SEGMENT} bisect each other", claim):
+        middle = _spare("M", text)
+        premise += f". {found[1]} and {found[2]} meet at {middle}"
+        claim = claim.replace(found[0], f"{middle} is the midpoint of {found[1]} and {found[2]}")
+    return premise, claim
+
+
+def _spare(letter: str, text: str) -> str:
+    names = (letter + digit for digit in ("", *"123456789"))
+    return next((name for name in names if not re.search(rf"{name}(?![\da-z])", text)), letter)
 
 
 def _named_circles(text: str) -> str:
-    """A circumcircle or an incircle becomes a circle with a centre, stated after its triangle."""
-    first = re.search(
-        rf"(?:[Tt]riangle |△ ?)((?:{_P}){{3}})\b|\b((?:{_P}){{3}}) (?:is|be) a \w* ?triangle", text
-    )
+    """A circumcircle or an incircle becomes a circle with a centre, stated before the claim."""
+    first = re.search(rf"(?:[Tt]riangle |△ ?)({_THREE})|({_THREE}) (?:is|be) a \w* ?triangle", text)
     centres: dict[tuple[str, str], str] = {}
 
     def named(found: re.Match[str]) -> str:
         kind, triangle = found[1], found[2] or (first and (first[1] or first[2]))
         if not triangle:
             raise InputError(f"say of which triangle it is the {kind}circle")
-        spare = (
-            f"O{n or ''}"
-            for n in range(10)
-            if not re.search(rf"O{n or ''}(?!\d)", text + " ".join(centres.values()))
-        )
-        if (kind, triangle) not in centres:
-            centres[kind, triangle] = next(spare, "O")
-        return f"circle {centres[kind, triangle]}"
+        known = re.search(rf"({_P}) (?:is|be) the {kind}cent|{kind}cent(?:er|re) ({_P})\b", text)
+        own = known and not found[2] and (known[1] or known[2])
+        spare = _spare("O" if kind == "circum" else "I", " ".join([text, *centres.values()]))
+        return "circle " + centres.setdefault((kind, triangle), own or spare)
 
-    text = re.sub(rf"(?:[Tt]he |its )?\b(circum|in)circle(?: of {_TRIANGLE})?", named, text)
-    stated = [
-        f"{centre} is the circumcenter of triangle {triangle}, "
-        f"{', '.join(re.findall(_P, triangle))} are on circle {centre}. "
+    pattern = rf"(?:[Tt]he |its )?\b(circum|in)circle(?: of (?:the )?(?:triangle |△ ?)?({_THREE}))?"
+    text = re.sub(pattern, named, text)
+    stated = "".join(
+        f". {centre} is the circumcenter of △{ring}. {', '.join(_names(ring))} are on ⊙{centre}. "
         if kind == "circum"
-        else f"Circle {centre} is inscribed in triangle {triangle}. "
-        for (kind, triangle), centre in centres.items()
-    ]
-    return ASKS_FOR_PROOF.sub(lambda found: "".join(stated) + found[0], text, count=1)
+        else f". {centre} is the incenter of △{ring}. ⊙{centre} is inscribed in △{ring}. "
+        for (kind, ring), centre in centres.items()
+    )
+    return ASKS_FOR_PROOF.sub(lambda found: stated + found[0], text, count=1)

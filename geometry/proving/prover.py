@@ -17,7 +17,7 @@ from geometry.proving.phrasing import ASKS_FOR_PROOF
 from geometry.proving.proof import Proof
 from geometry.proving.search import Search
 from geometry.proving.theorem import Theorem, from_statement
-from geometry.wording import is_angular, words
+from geometry.wording import describe, is_angular, words
 from mwp_core import deadline
 from mwp_core.derivation import Step
 from mwp_core.errors import InputError
@@ -51,7 +51,8 @@ def prove(
             from geometry.plotting import of_theorem
 
             at, caption = theorem.meaning.figure.at, f"{proof.status.capitalize()}: {proof.goal}"
-            save(Path(plot), of_theorem(at, theorem.facts, added, theorem.goals, caption))
+            upward = not image  # only a picture has y running down
+            save(Path(plot), of_theorem(at, theorem.facts, added, theorem.goals, caption, upward))
     except TimeoutError:
         proof = Proof("open", message=f"no figure was drawn in {timeout:g} seconds")
     except InputError as error:
@@ -73,6 +74,8 @@ def _settle(theorem: Theorem, seconds: float) -> tuple[Proof, Sequence[Auxiliary
         at = theorem.meaning.figure.at
         places = {words(Expr("symbol", name=name)): (z.real, z.imag) for name, z in at.items()}
         why = _refutation(theorem, theorem.refuted)
+        if theorem.finding:
+            why += f"; read: {'; '.join(describe(theorem.finding.grounded.facts))}"
         return replace(proof, status="false", counterexample=places, message=why), ()
     search = Search(theorem.meaning, theorem.goals)
     try:

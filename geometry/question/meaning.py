@@ -162,14 +162,15 @@ class Meaning(Arithmetic):
     def _identify(self, subject: Expr, thing: Expr) -> None:
         if self._give_role(subject, thing) or self._give_role(thing, subject):
             return
-        if not is_wildcard(thing) or core(thing).op not in FIGURES:
+        kind = core(thing)  # "ABCD is a rhombus", "∠A is a right angle"
+        polygons = kind.op in POLYGONS and core(subject).op in POLYGONS
+        if not polygons and (not is_wildcard(thing) or kind.op not in FIGURES):
             self._relate("Equals", subject, thing)
             return
-        kind = core(thing)  # "ABCD is a rhombus", "∠A is a right angle"
         named = (
             core(subject) if kind.op in ("Shape", "Polygon") else Expr(kind.op, core(subject).args)
         )
-        self.literals = [fact for fact in self.literals if fact != thing]
+        self.literals = [fact for fact in self.literals if fact != thing or not is_wildcard(fact)]
         self._introduce(thing.rewrite(lambda node: named if node == kind else node))
 
     def _give_role(self, subject: Expr, role: Expr) -> bool:
