@@ -78,9 +78,9 @@ def speed(file: Path, peer: str, timeout: float) -> None:
 @click.option("--seed", default=0)
 def soundness(file: Path, count: int, timeout: float, seed: int) -> None:
     """Search for proofs of false goals, with the goal's test on the figure left out."""
+    from geometry.proving.language import parse_statement
     from geometry.proving.search import Search
     from geometry.proving.theorem import from_statement
-    from geometry.proving.language import parse_statement
     from mwp_core import deadline
     from mwp_core.errors import InputError
 

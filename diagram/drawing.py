@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -43,7 +44,7 @@ def render(sketch: Sketch) -> Page:
     side = SIDE * FINE
     image = Image.new("RGB", (side, side), "white")
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(side // 42)
-    spots = np.array([0j][: not sketch.points] + [*sketch.points.values()])
+    spots = np.array([*sketch.points.values()] or [0j])
     near = [
         z for path, _ in sketch.paths for z in path if abs(z - spots.mean()) < 1.3 * sketch.size
     ]
@@ -63,7 +64,7 @@ def render(sketch: Sketch) -> Page:
             *(
                 np.linspace(*ends, 60)
                 for p, _ in sketch.paths
-                for ends in zip(p, p[1:], strict=False)
+                for ends in pairwise(p)
                 if len(p) < 9
             ),
             near,

@@ -98,7 +98,7 @@ def overlay(figure: Figure, names: Mapping[complex, str], side: int = SIDE) -> P
     for point, name in names.items():
         cv2.circle(page, pixel(point), 2 * width, POINT, cv2.FILLED, cv2.LINE_AA)
         write(name, point, POINT)
-    return page
+    return page.astype(np.uint8)
 
 
 def ascii_of(text: str) -> str:

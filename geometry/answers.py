@@ -118,7 +118,8 @@ def pick_choice(
 def _size_of(choice: str, unit: str | None) -> float | None:
     """In the answer's unit. None for a choice that is no number, such as "cannot be told"."""
     text = re.sub(r"^\s*(?:\(?[A-Ea-e][).]\s|[a-z]\s*=)|\$|,(?=\d{3}\b)", "", choice)
-    factor, own = 1.0, _UNIT_AFTER.search(text)
+    factor: float | Fraction = 1.0
+    own = _UNIT_AFTER.search(text)
     if own and unit and unit.rstrip("²") in METRES:
         word = own[1].replace("metre", "meter")
         name = word if word in METRES else UNITS.get(word) or UNITS.get(word.removesuffix("s"))

@@ -95,8 +95,8 @@ def solve(
     else:
         assert forms
         fields = Entry(forms.read_bytes()).fields() | ({"choices": choices} if choices else {})
-        if isinstance(fields.get("image"), str):
-            _not_over(forms.parent / fields["image"], plot)
+        if isinstance(picture := fields.get("image"), str):
+            _not_over(forms.parent / picture, plot)
         entry = Entry(json.dumps(fields).encode(), folder=forms.parent)
         result = solve_entry(entry, _not_over(forms, plot))
     if result.status == "error" and not as_json:

@@ -45,7 +45,10 @@ def resolve(
     every = range(len(facts))
     structure = [index for index in every if not doubt(facts[index])]
     givens = sorted(set(every) - set(structure), key=lambda index: (doubt(facts[index]), index))
-    way = _by_fewest(judge, facts, goal, structure, givens)
+    ways = _ways(judge, facts, goal, structure, givens)
+    if ways and not _agree([way.verdict for way in ways]):
+        return None
+    way = _widened(judge, ways, givens)
     # Failing that, hand-written forms may put a point on a line that only passes near it.
     for _ in range(MAX_ACCIDENTS if rough else 0):
         if way:
@@ -54,46 +57,48 @@ def resolve(
         trials = ([other for other in structure if other != index] for index in suspects)
         fits = ((fewer, judge.fit(fewer)) for fewer in trials)
         enough = [fewer for fewer, fit in fits if fit.holds and judge.fewest(fewer, givens, fit)]
-        ways = [(fewer, judge.verdict([*fewer, *givens])) for fewer in enough]
-        whole = [WayOut([*fewer, *givens], v) for fewer, v in ways if v.kind is not Kind.IMPOSSIBLE]
+        tried = [(fewer, judge.verdict([*fewer, *givens])) for fewer in enough]
+        whole = [
+            WayOut([*fewer, *givens], v) for fewer, v in tried if v.kind is not Kind.IMPOSSIBLE
+        ]
         if whole or not enough:
             return whole[0] if _agree([way.verdict for way in whole]) else None
         structure = enough[-1]
-        way = _by_fewest(judge, facts, goal, structure, givens)
+        way = _widened(judge, _ways(judge, facts, goal, structure, givens), givens)
         conflict = smallest_conflict(judge, [*structure, *givens])
     return way
 
 
-def _by_fewest(
+def _ways(
     judge: Judge, facts: Sequence[Expr], goal: Expr, structure: list[int], givens: list[int]
-) -> WayOut | None:
-    """The goals' values, if every way of deriving them from some of the givens agrees.
+) -> list[WayOut]:
+    """Each way of deriving the goals from some of the givens.
 
     Books choose their lengths and their angles apart, and mean each to be found from its own
     kind. So a way through the other kind only counts if it takes no more givens.
     """
     figure = judge.fit(structure)
     if not figure.holds:
-        return None
+        return []
     labelled = (f.args[0] for f in facts if goal.op == "symbol" and goal.name in f.symbols)
     angular = is_angular(next(labelled, goal))
     alike = [index for index in givens if is_angular(facts[index].args[0]) == angular]
     rivals = judge.fewest(structure, alike, figure, every=True)
     rivals += [chosen for chosen in judge.fewest(structure, givens, figure) if chosen not in rivals]
-    found = []
-    for chosen in filter(None, rivals[:MAX_RIVALS]):  # to need no given is to have misread
-        fit = judge.fit([*structure, *chosen])
-        verdict = judge.verdict([*structure, *chosen], fit)
-        if verdict.kind is not Kind.IMPOSSIBLE:
-            found.append((chosen, fit, verdict))
-    if not _agree([verdict for *_, verdict in found]):
+    subsets = ([*structure, *chosen] for chosen in rivals[:MAX_RIVALS] if chosen)
+    ways = (WayOut(kept, judge.verdict(kept, judge.fit(kept))) for kept in subsets)
+    return [way for way in ways if way.verdict.kind is not Kind.IMPOSSIBLE]
+
+
+def _widened(judge: Judge, ways: Sequence[WayOut], givens: Sequence[int]) -> WayOut | None:
+    """If the ways agree: the first, with all the other givens that it can bear."""
+    if not _agree([way.verdict for way in ways]):
         return None
-    chosen, fit, verdict = found[0]
-    kept = [*structure, *chosen]
+    kept, fit = ways[0].kept, judge.fit(ways[0].kept)
     for index in givens:
         if index not in kept and (trial := judge.fit([*kept, index], fit)).holds:
             kept, fit = [*kept, index], trial
-    return WayOut(kept, verdict)
+    return WayOut(kept, ways[0].verdict)
 
 
 def _agree(verdicts: Sequence[Verdict]) -> bool:

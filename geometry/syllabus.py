@@ -71,8 +71,8 @@ def _drawn(meaning: Meaning, scene: Scene) -> Mask:
     rows += [fact.symbols for fact in meaning.givens if fact.op == "Collinear"]
     drawn = np.zeros((figure.count, figure.count), bool)
     for row in rows:
-        for a, b in combinations([figure.index[name] for name in row if name in figure.index], 2):
-            drawn[a, b] = True
+        for ends in combinations([figure.index[name] for name in row if name in figure.index], 2):
+            drawn[ends] = True
     drawn |= drawn.T
     a, b = np.nonzero(np.triu(drawn))
     on = (figure.side[a, b] == 0) & ((drawn[a] | drawn[b]) | np.eye(figure.count, dtype=bool)[a])

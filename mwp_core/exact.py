@@ -184,7 +184,7 @@ def power(base: Number, exponent: Number) -> Number:
         return 1 if base == 1 else opaque("^", base, exponent)
     if exponent.denominator > 1:
         return power(root(base), exponent * 2)
-    if abs(exponent) > MAX_TERMS:
+    if abs(exponent.numerator) > MAX_TERMS:
         raise InputError("an exponent is too large to multiply out")
     return product([base if exponent >= 0 else divide(1, base)] * abs(int(exponent)))
 
@@ -277,7 +277,7 @@ def tree(value: Number) -> Expr:
         above = [base if e == 1 else base**e for base, e in factors(term) if e > 0]
         below = [base if e == -1 else base**-e for base, e in factors(term) if e < 0]
         if term == _ONE:
-            piece = number(abs(factor))
+            piece = number(max(factor, -factor))
         else:
             above = [number(abs(top))] * (abs(top) != 1 or not above) + above
             piece = reduce(Expr.__mul__, above[1:], -above[0] if top < 0 else above[0])

@@ -39,7 +39,12 @@ def _sine_and_cosine(angle: Number) -> tuple[Number, Number] | None:
         return sine if angle % 360 < 180 else -sine, cosine if (angle + 90) % 360 < 180 else -cosine
     for term, factor in angle.terms.items():
         base = base_of(term)
-        if base and base.op in INVERSES and factor.denominator == 1 and abs(factor) <= MAX_MULTIPLE:
+        if (
+            base
+            and base.op in INVERSES
+            and factor.denominator == 1
+            and abs(int(factor)) <= MAX_MULTIPLE
+        ):
             way, value = (1 if factor > 0 else -1), base.args[0]
             if base.op == "atan":
                 cosine = divide(1, root(1 + value * value))

@@ -28,7 +28,7 @@ def test_json_has_the_fixed_fields(example):
     run = geo("solve", example, "Find x.", "--choices", "-6", "6", "6√3", "12", "--json")
     result = json.loads(run.stdout)
     assert list(result) == FIELDS.split()
-    assert (run.returncode, result["choice"], result["verified"]) == (0, "C", "fit")
+    assert (run.returncode, result["choice"], result["verified"]) == (0, "C", "derivation")
 
 
 def test_no_answer_exits_with_one(example):

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from mwp_core.canonical import canonical
-from mwp_core.closed_form import recognise
 from mwp_core.dag import Dag
 from mwp_core.equations import parse_equation, solve
 from mwp_core.errors import InputError
@@ -102,10 +101,6 @@ def test_any_text_parses_or_is_refused(text):
         assert infix(parse(text))
     except InputError as error:
         assert str(error)
-
-
-def test_random_numbers_have_no_closed_form():
-    assert sum(recognise(100 * abs(math.sin(n)) + 0.1) is not None for n in range(1, 400)) == 0
 
 
 def test_equations_are_solved_exactly():

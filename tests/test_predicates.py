@@ -128,11 +128,13 @@ def outline(points):
 def test_case(forms, points, expected):
     result = solved(forms, outline(points), **points)
     assert (result.status, result.value) == ("solved", approx(expected)), str(result)
+    assert result.verified == "derivation" or "AreEquidistant" in " ".join(forms)
 
 
 def test_every_predicate_and_quantity_has_a_case():
     used = set(re.findall(r"(\w+)\(", " ".join(form for forms, *_ in CASES for form in forms)))
     say_nothing = {"Secant", "IsDiagonalOf", "IsSideOf", "IsLegOf", *FIGURES}
+    say_nothing |= {"Concyclic", "EqualTurns", "Turn", "Sweep"}  # these are in the rules
     assert {*PREDICATES, *MEASURES} - used - say_nothing == set()
 
 

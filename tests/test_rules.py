@@ -95,3 +95,10 @@ def test_the_rules_on_polygons_are_sound(sides):
                 rule, meaning.figure, dict(zip(rule.letters, places[:count], strict=False))
             )
             _check(rule, meaning, cases)
+
+
+def test_an_unsound_rule_is_caught():
+    careless = Rule("SSA", "AB = DE; AC = DF; ∠ABC = ∠DEF", "BC = EF")
+    with pytest.raises(AssertionError), np.errstate(all="ignore"):
+        for meaning in MEANINGS:
+            _check(careless, meaning, match(careless, meaning.figure))

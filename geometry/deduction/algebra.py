@@ -39,9 +39,7 @@ class Algebra:
         )
         self._open = [form for form in self._equations if not is_linear(form)]
         for form in filter(is_linear, self._equations):
-            self._linear.add(
-                {**form.terms, None: form.constant} if form.constant else {**form.terms}
-            )
+            self._linear.add(_vector(form.terms, form.constant))
         self.torn = False  # an equation had two roots, and nothing chose between them
 
     def holds(self, form: Form) -> bool:
@@ -67,8 +65,10 @@ class Algebra:
         return reduced.constant
 
     def _reduced(self, form: Form) -> Form:
-        plain = {atom: by for atom, by in form.terms.items() if not isinstance(atom, Function)}
-        vector = self._linear.reduced({**plain, None: form.constant})
+        plain: dict[Atom, Number] = {
+            atom: by for atom, by in form.terms.items() if not isinstance(atom, Function)
+        }
+        vector = self._linear.reduced(_vector(plain, form.constant))
         constant = vector.pop(None, 0)
         total = Form(vector, constant)  # type: ignore[arg-type]
         for atom, factor in form.terms.items():
@@ -82,7 +82,7 @@ class Algebra:
         for polynomial in self._combinations(polynomials):
             for form in self._linearised(polynomial):
                 known = len(self._linear)
-                self._linear.add({**form.terms, None: form.constant})
+                self._linear.add(_vector(form.terms, form.constant))
                 if len(self._linear) > known:
                     return True
         return False
@@ -194,6 +194,10 @@ class Algebra:
                 if float(constant := divide(-above, below)) > 0:
                     echelon.add({**dict(merged(first, second, -1)), constant: 1})
         return echelon
+
+
+def _vector(terms: dict[Atom, Number], constant: Number) -> dict[Atom | None, Number]:
+    return dict([*terms.items(), (None, constant)] if constant else terms.items())
 
 
 def _degree(term: Monomial) -> int:

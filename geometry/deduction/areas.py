@@ -52,7 +52,6 @@ def of_regular(sides: int) -> list[Rule]:
     """The polygon's vertices are the first letters."""
     ring = ascii_uppercase[:sides]
     centred = "; ".join([f"regular {ring}", *(f"ZA = Z{vertex}" for vertex in ring[1:])])
-    edges = ["".join(ends) for ends in plane.round_pairs(ring)]
     return [
         Rule(
             "area of a regular polygon",
@@ -63,7 +62,7 @@ def of_regular(sides: int) -> list[Rule]:
         Rule(
             "central angle of a regular polygon",
             centred,
-            "; ".join(f"∠{a}Z{b} = 360/{sides}" for a, b in edges),
+            "; ".join(f"∠{a}Z{b} = 360/{sides}" for a, b in plane.round_pairs(ring)),
             f"convex {ring}",
         ),
         Rule(

@@ -57,7 +57,7 @@ class Rows:
 
     def new(self, span: Span, cases: Cases) -> Mask:
         """Which rows do not follow yet."""
-        return np.abs(self.hashes(span.hash.real, cases)) > NOISE
+        return np.asarray(np.abs(self.hashes(span.hash.real, cases)) > NOISE)
 
     def row(self, index: int, case: int) -> Row:
         row: Row = {}

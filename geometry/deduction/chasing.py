@@ -67,12 +67,12 @@ class Chase:
             row = self._at_vertices(form)
             if row is not None:
                 rows.append(row)
-            elif len(lines := {self._ray(*atom[:2]).line for atom in form.terms}) == 2:  # type: ignore[index]
+            elif len(lines := {self._ray(*atom[:2]).line for atom in form.terms}) == 2:
                 one, other = map(self._root, lines)
                 self._family.update({one: other} if one != other else {})
         if target is None or not self._take_off(target, rows):
             return None
-        found = []
+        found: list[tuple[str, Expr]] = []
         while cycle := self._cycle():
             if (named := self._polygon(cycle) or self._transversal(cycle)) is None or found[8:]:
                 return None
@@ -112,7 +112,7 @@ class Chase:
         if len(row) != 2 or not shared:
             return None
         vertex = min(shared)
-        ends = [[n for n in (ray.vertex, self._ends[ray]) if n != vertex][0] for ray in rays]
+        ends = [self._ends[ray] if ray.vertex == vertex else ray.vertex for ray in rays]
         return defaultdict(
             float, {self._ray(vertex, e): row[r] for e, r in zip(ends, rays, strict=True)}
         )
@@ -136,7 +136,7 @@ class Chase:
         return self._left.get(ray, 0) + self._left.get(ray.opposite, 0)
 
     def _cycle(self) -> list[_Ray]:
-        """The shortest one, as the ray that leaves each vertex and the ray that reaches the next."""
+        """The shortest, as the ray that leaves each vertex and the ray that reaches the next."""
         rays = sorted(self._left, key=lambda ray: -abs(self._left[ray]))
         rays = [ray for i, ray in enumerate(rays) if ray.opposite not in rays[:i]]
         hops = [
@@ -220,10 +220,11 @@ class Chase:
                     for other, end in self._ends.items()
                     if other.vertex == vertex and other.line != ray.line and other in self._left
                 }
-                sides = ([r for r in turns if turns[r] * way > 0] for way in (1, -1))
+                sides = [[r for r in turns if turns[r] * way > 0] for way in (1, -1)]
+                inside = max(sides, key=len)
                 if ray.opposite not in self._ends:
                     continue
-                fan = [ray, *sorted(max(sides, key=len), key=lambda r: abs(turns[r])), ray.opposite]
+                fan = [ray, *sorted(inside, key=lambda r: abs(turns[r])), ray.opposite]
                 angles = [self._angle(*pair) for pair in pairwise(fan)]
                 yield "angles on a straight line", _total(angles, 180)
 

@@ -190,7 +190,7 @@ class Engine:
         if cases is None or drawn is None or self.plan.drawn is None:
             return cases
         first, second = rule.segments
-        return cases[:, self.plan.drawn[cases[first], cases[second]].all(axis=0) == drawn]  # type: ignore[no-any-return]
+        return cases[:, self.plan.drawn[cases[first], cases[second]].all(axis=0) == drawn]
 
     def _solve_givens(self) -> Iterator[tuple[Row, Source]]:
         for fact, equations in self._given:

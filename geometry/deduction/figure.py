@@ -41,6 +41,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+def _sign(values: NDArray[np.float64]) -> NDArray[np.int8]:
+    return np.asarray((values > CLOSE).view(np.int8) - (values < -CLOSE))
+
+
 class Figure:
     """A length or angle that has collapsed is NaN, so that nothing matches it.
 
@@ -74,17 +78,17 @@ class Figure:
         drawn = np.array([self.sketch[name] for name in self.names], complex)
         drawn = drawn - drawn[:, None]
         self.heading = ((np.angle(drawn) + np.angle(unit * drawn.conj())) / RADIAN).take(self.pair)
-        self.side = (self.turn.imag > CLOSE).view(np.int8) - (self.turn.imag < -CLOSE)
+        self.side = _sign(self.turn.imag)
         self.tables: dict[Any, Any] = {}  # what the matcher has worked out so far
 
     @cached_property
     def lean(self) -> NDArray[np.int8]:
         """1 for an acute angle, −1 for an obtuse or straight one."""
-        return (self.turn.real > CLOSE).view(np.int8) - (self.turn.real < -CLOSE)
+        return _sign(self.turn.real)
 
     @cached_property
     def sweep(self) -> NDArray[np.float64]:
-        return np.angle(self.turn) / RADIAN % 360
+        return np.asarray(np.angle(self.turn) / RADIAN % 360)
 
     @cached_property
     def angle(self) -> NDArray[np.float64]:

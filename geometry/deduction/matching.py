@@ -35,7 +35,7 @@ def match(rule: Rule, figure: Figure, start: Binding | None = None) -> Cases | N
             at = {letter: cases[bound.index(letter)] for letter in letters}
             cases = cases[:, _test(step, letters, figure, at)]
         else:
-            cases = cases[:, : MAX_TRIALS // figure.count ** len(new) + 1]
+            cases = cases[:, : MAX_TRIALS // (figure.count ** len(new) or 1) + 1]
             grid = np.ix_(np.arange(cases.shape[1]), *[figure.places] * len(new))
             at = {letter: cases[bound.index(letter)][grid[0]] for letter in set(letters) - {*new}}
             at.update(zip(new, grid[1:], strict=True))
@@ -135,7 +135,7 @@ def _slanted(figure: Figure) -> Cases:
 def _segments(text: str) -> Callable[[Figure], Cases]:
     def seed(figure: Figure) -> Cases:
         cases = _table(figure, _slanted)
-        return cases[:, _holds(statement(text), figure, dict(zip("ABCD", cases, strict=True)))]  # type: ignore[no-any-return]
+        return cases[:, _holds(statement(text), figure, dict(zip("ABCD", cases, strict=True)))]
 
     return seed
 
@@ -161,7 +161,7 @@ def _congruent(figure: Figure) -> Cases:
     cases = _table(figure, _similar)
     return cases[
         :, figure.holds(statement("AB = DE").forms[0], dict(zip("ABCDEF", cases, strict=True)))
-    ]  # type: ignore[no-any-return]
+    ]
 
 
 def _concyclic(figure: Figure) -> Cases:

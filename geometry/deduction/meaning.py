@@ -1,5 +1,6 @@
 """What each claim about one figure means, as exact forms."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
@@ -12,6 +13,7 @@ from geometry.primitives import Primitives
 from geometry.problem import Drawing
 from geometry.scene import Circle, Scene
 from geometry.wording import words
+from mwp_core.errors import InputError
 from mwp_core.exact import Number
 from mwp_core.expression import Expr
 
@@ -33,7 +35,10 @@ class Deductive(Primitives):
         if self._figure is None:
             return super().heading(direction)
         index = self._figure.index
-        return self._figure.heading.item(index[direction.a], index[direction.b])  # type: ignore[no-any-return]
+        heading = float(self._figure.heading[index[direction.a], index[direction.b]])
+        if math.isnan(heading):
+            raise InputError(f"{direction.a} and {direction.b} fall on one spot")
+        return heading
 
     def collinear(self, *names: str) -> list[Form]:
         names = tuple(dict.fromkeys(names))

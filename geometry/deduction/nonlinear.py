@@ -1,6 +1,6 @@
 """Equations that are not linear, and when the linear knowledge makes one of them solvable."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -25,7 +25,7 @@ class Curve:
         self.slots: list[Form] = []
         self._terms = self._compiled(form)
 
-    def _compiled(self, form: Form) -> Callable[[Sequence[Any]], list[Any]]:
+    def _compiled(self, form: Form) -> Callable[[Values], list[Any]]:
         linear = Form({a: f for a, f in form.terms.items() if not isinstance(a, Function)})
         if linear.terms and linear not in self.slots:
             self.slots.append(linear)
@@ -37,14 +37,14 @@ class Curve:
             if isinstance(atom, Function)
         ]
 
-        def terms(values: Sequence[Any]) -> list[Any]:
+        def terms(values: Values) -> list[Any]:
             found = [f * op(*(_total(arg(values)) for arg in args)) for f, op, args in calls]
             return [*found, *(values[place] for place in places), *constant]
 
         return terms
 
     def _at(self, values: Values) -> Any:
-        return _total(self._terms(values))  # type: ignore[arg-type]
+        return _total(self._terms(values))
 
     def probe(self, values: Values, hashes: Values, units: Values) -> tuple[Mask, Mask, Mask]:
         """For each case: whether its value can still vary; whether it has just one unknown; and
@@ -52,15 +52,15 @@ class Curve:
         relative = hashes / units
         sizes = np.abs(relative)
         lead = np.take_along_axis(relative, sizes.argmax(axis=0)[None], 0)
-        single = (np.abs((relative * lead.conj()).imag) <= UNKNOWN * np.abs(lead)).all(axis=0)
+        single: Any = (np.abs((relative * lead.conj()).imag) <= UNKNOWN * np.abs(lead)).all(axis=0)
         steps = np.where(sizes > UNKNOWN, hashes, 0)
         reach = (np.abs(steps) / np.maximum(np.abs(values), 1e-3 * units)).max(axis=0)
         steps *= STRIDE / (reach + 1e-300)
         one, other = steps.real, steps.imag
         trials = np.stack((_TINY * 1j * one, _TINY * 1j * other, one, other), axis=1)
-        terms = self._terms(values[:, None] + trials)  # type: ignore[arg-type]
+        terms = self._terms(values[:, None] + trials)
         first, second, *moved = _total(terms)
-        slack = STILL * sum(map(np.abs, terms))[0]
+        slack = STILL * _total([np.abs(term) for term in terms])[0]
         varies = np.abs(moved[0] - first) + np.abs(moved[1] - first) > slack
         tangent = (second.imag * one - first.imag * other) / np.hypot(first.imag, second.imag)
         return varies, single, np.abs(self._at(values + tangent) - first.real) < slack

@@ -83,7 +83,8 @@ def linear_views(form: Form) -> list[tuple[int, Form]]:
         return views
     top, views = fraction(form)[0], []
     if of_lengths(top) and len(top) == 2:
-        views.append((LOG, Form(dict(merged(*top, way=-1)))))  # type: ignore[call-arg]
+        first, second = top
+        views.append((LOG, Form(dict(merged(first, second, -1)))))
     if of_lengths(top) and all(len(term) < 2 and e == 2 for term in top for _, e in term):
         views.append((SQUARE, Form({atom: top[term] for term in top for atom, _ in term})))
     return views

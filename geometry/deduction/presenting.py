@@ -48,7 +48,8 @@ def present(
             shown[places[origin]][3].update(points)
             stands_for[place] = {places[origin]}
             continue
-        if users[place] and not step.given and (place in plain or _is_bookkeeping(step, plain)):
+        folded = place in plain or _is_bookkeeping(step, plain) or _is_chain(step, derivation)
+        if users[place] and not step.given and folded:
             plain.update([place] * (plain >= {*step.uses}))
             stands_for[place] = uses
             continue
@@ -86,6 +87,14 @@ def _is_bookkeeping(step: Inference, plain: set[int]) -> bool:
         if step.claim.op != "Equals"
         else not others and not is_angular(step.claim.args[0])
     )
+
+
+def _is_chain(step: Inference, derivation: Sequence[Inference]) -> bool:
+    """OA = OC, from the givens OA = OB and OB = OC."""
+    used = [derivation[use] for use in step.uses]
+    claims = [step.claim, *(other.claim for other in used)]
+    lengths = all(c.op == "Equals" and c.args[0].op == c.args[1].op == "LengthOf" for c in claims)
+    return lengths and not step.rule and all(other.given for other in used)
 
 
 def _is_restated(goal: Expr, before: Expr) -> bool:

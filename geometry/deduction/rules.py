@@ -17,6 +17,13 @@ ADDITION = Rule("segment addition", "line ABC", "AB + BC = AC", "between ABC; A<
 STRAIGHT = Rule(
     "only a straight path is as short as the distance", "AB + BC = AC", "line ABC", "A<C"
 )
+EQUAL_RADII = Rule(
+    "points that are equally far from a centre",
+    _FOUR,
+    "circle ABCD",
+    "A<B; B<C; C<D",
+    "circle ABCD",
+)
 AA = Rule("AA similarity", "∠ABC = ∠DEF; ∠BCA = ∠EFD", _SIMILAR)
 
 # fmt: off

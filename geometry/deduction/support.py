@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from geometry.deduction.figure import Row
 
 USED = 1e-6  # a row with a smaller weight than this takes no part
+GIVEN, DEAR = 1.0, 8.0  # costs: below the first a row is given; over the second, two may be cheaper
 ROUNDS = (1, 1, 1, 1, 2, 2, 2)  # powers for reweighting: least sum first, then fewest
 
 
@@ -36,10 +37,11 @@ class Rivals:
 
     def cheapest(self, costs: Sequence[float]) -> dict[int, float] | None:
         """By iteratively reweighted least squares, and then only rows that are independent."""
-        matrix, wanted = self._matrix, self._wanted
-        ease = np.linspace(1.2, 1, len(costs)) / np.array(costs)
-        weights, ridge = np.ones(len(costs)), 1e-11 * np.eye(len(wanted))
-        for power in ROUNDS if len(costs) > 1 else ():
+        useful = self._useful(np.array(costs))
+        matrix, wanted = self._matrix[useful], self._wanted
+        ease = np.linspace(1.2, 1, len(useful)) / np.array(costs)[useful]
+        weights, ridge = np.ones(len(useful)), 1e-11 * np.eye(len(wanted))
+        for power in ROUNDS if len(useful) > 1 else ():
             weighted = matrix.T * (ease * (np.abs(weights) ** power + 1e-7))
             weights = np.linalg.solve(weighted @ matrix + ridge, wanted) @ weighted
         kept, axes, rest = [], np.zeros((0, len(wanted))), wanted
@@ -51,8 +53,26 @@ class Rivals:
                 rest = rest - rest @ axes[-1] * axes[-1]
                 if np.abs(rest).max() < USED / 10:
                     weights = np.linalg.solve(axes @ matrix[kept].T, axes @ wanted)
-                    return dict(sorted(_used([self.numbers[i] for i in kept], weights).items()))
+                    return dict(
+                        sorted(_used([self.numbers[useful[i]] for i in kept], weights).items())
+                    )
         return None
+
+    def _useful(self, costs: NDArray[np.float64]) -> NDArray[np.intp]:
+        """The givens and one theorem, if that is enough: reweighting is apt to miss it."""
+        given = costs < GIVEN
+        if given.all() or not given.any():
+            return np.arange(len(costs))
+        _, sizes, axes = np.linalg.svd(self._matrix[given], full_matrices=False)
+        rest = np.vstack((self._wanted, self._matrix))
+        rest -= rest @ axes[sizes > USED].T @ axes[sizes > USED]
+        sizes = np.linalg.norm(rest, axis=1)
+        if sizes[0] < USED:
+            return np.flatnonzero(given)
+        alike = (np.abs(rest @ rest[0]) > (1 - USED**2 * 1e3) * sizes * sizes[0]) & (sizes > USED)
+        best = np.where(alike[1:], costs, np.inf).argmin()
+        given[best] = True
+        return np.flatnonzero(given | (not alike[1 + best] or costs[best] > DEAR))
 
 
 def _relevant(rows: dict[int, Row], target: Row) -> dict[int, Row]:
@@ -87,4 +107,4 @@ def _matrix(rows: Sequence[Row], place: dict[int, int]) -> NDArray[np.float64]:
 
 
 def _used(numbers: Sequence[int], weights: NDArray[np.float64]) -> dict[int, float]:
-    return {numbers[i]: weights.item(i) for i in np.flatnonzero(np.abs(weights) > USED)}
+    return {numbers[i]: weights.item(i) for i in np.flatnonzero(np.abs(weights) > USED).tolist()}

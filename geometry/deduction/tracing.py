@@ -279,7 +279,7 @@ class Tracer:
         if blocks == {DIRECTION} and len(row) == 2 and abs(sum(row.values())) < support.USED:
             one, other = map(set, sides)
             return angle(*one - other, *one & other, *other - one) if one & other else None
-        after = dict(sides)  # type: ignore[arg-type]
+        after = {side[0]: side[1] for side in sides}
         ring = [min(after)]
         while after.get(ring[-1], ring[0]) not in ring:
             ring.append(after[ring[-1]])

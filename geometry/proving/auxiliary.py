@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,11 @@ from mwp_core.expression import Expr, symbol
 ON = 1e-8  # of the figure's size
 NEAR, FAR = 2e-3, 8.0  # of the figure's size: a new point keeps within these of the others
 MAX_PER_KIND = 6000
-RECENT = 4.0
+MAX_LINES = 30  # to which parallels and perpendiculars are drawn
+RECENT = 4.0  # how much likelier a construction on a point that was just added is
 UNDRAWN = 0.15  # the weight of a line that no fact speaks of
+
+_SIGNS = (1 - 2 * np.eye(4, 3))[:, :, None]  # of the sides, as weights of the four centres
 
 Indices = NDArray[np.intp]
 
@@ -41,6 +45,13 @@ CROSSING = Kind("the point where AB meets CD", "line XAB; line XCD", 1.5)
 AGAIN = Kind("the point where AB meets the circle ACD again", "line XAB; circle ACDX", 2)
 AGAIN_ABOUT = Kind("the point where AB meets the circle about C again", "line XAB; CX = CA", 1)
 TWO_CIRCLES = Kind("the second point of the circles ABC and ADE", "circle ABCX; circle ADEX", 0.7)
+ARC_MIDDLE = Kind("the midpoint of an arc AB of the circle ABC", "XA = XB; circle ABCX", 0.6)
+CHORD = Kind("the point of the circle ABC with AX ∥ BC", "AX ∥ BC; circle ABCX", 0.3)
+PARALLEL = Kind("the point where the parallel to BC through A meets DE", "XA ∥ BC; line XDE", 0.5)
+UPRIGHT = Kind("the point where the perpendicular to BC from A meets DE", "XA ⊥ BC; line XDE", 0.5)
+INCENTRE = Kind(
+    "the incentre or an excentre of △ABC", "∡(AB, AX) = ∡(AX, AC); ∡(BA, BX) = ∡(BX, BC)", 0.3
+)
 COMPLETION = Kind("the fourth corner of the parallelogram ABCX", "AB ∥ CX; AX ∥ BC", 0.2)
 ORTHOCENTRE = Kind("the orthocentre of △ABC", "XA ⊥ BC; XB ⊥ AC", 0.2)
 
@@ -137,7 +148,7 @@ class Candidates:
         return (np.abs(across) < ON).sum(axis=1) + (np.abs(beyond) < ON).sum(axis=1)
 
     def _constructions(self) -> Iterator[tuple[Kind, Indices, Any, Any, int]]:
-        """Each kind's given points, places, weights, and how many lines and circles it must be on."""
+        """Each kind's given points, places and weights, and the lines and circles it is on."""
         figure, z, lines, drawn = self._figure, self._z, self._lines, self._drawn
         weight = np.where(drawn, 1, UNDRAWN)
         a, b = given = np.array(np.nonzero(~np.isnan(figure.length)))
@@ -160,15 +171,25 @@ class Candidates:
         yield ORTHOCENTRE, given, z[a] + z[b] + z[c] - 2 * centres, sides, 0
         known = (np.abs(centres[:, None] - self._circles[0]) < ON).any(axis=1)
         yield CENTRE, given, centres, np.maximum(sides, known), 0
+        weights = np.abs(z[given[[1, 2, 0]]] - z[given[[2, 0, 1]]]) * _SIGNS
+        at = (weights * z[given]).sum(axis=1) / weights.sum(axis=1)
+        yield INCENTRE, np.tile(given, 4), at.ravel(), np.tile(sides, 4) ** 2, 0
         yield from self._on_circles(weight)
+        main = lines[:, drawn[tuple(lines)]][:, :MAX_LINES]
+        a, one, other = np.indices((figure.count, main.shape[1], main.shape[1])).reshape(3, -1)
+        _, b, c, d, e = given = np.vstack((a, main[:, one], main[:, other]))
+        for kind, way in ((PARALLEL, z[c] - z[b]), (UPRIGHT, 1j * (z[c] - z[b]))):
+            share = ((z[a] - z[d]) / way).imag / ((z[e] - z[d]) / way).imag
+            off = (figure.side[a, b, c] != 0) | (kind is UPRIGHT)
+            yield kind, given, z[d] + share * (z[e] - z[d]), off & (one != other), 1
 
     def _on_circles(self, weight: Any) -> Iterator[tuple[Kind, Indices, Any, Any, int]]:
         z, (centres, _, members) = self._z, self._circles
         hubs = np.abs(centres[:, None] - z) < ON
         rows = []  # a circle, one of its points, two more, and its centre if that is a point
-        for circle, points in enumerate(members):
-            hub = int(hubs[circle].argmax()) if hubs[circle].any() else -1
-            rows += [(circle, p, *([q for q in points if q != p] * 2)[:2], hub) for p in points]
+        for index, points in enumerate(members):
+            centre = int(hubs[index].argmax()) if hubs[index].any() else -1
+            rows += [(index, p, *([q for q in points if q != p] * 2)[:2], centre) for p in points]
         table = np.array(rows, np.intp).reshape(-1, 5).T
         row, b = np.nonzero(table[1][:, None] != self._figure.places)
         circle, a, c, d, hub = table[:, row]
@@ -177,6 +198,14 @@ class Candidates:
         likely = np.where(b == hub, 2, weight[a, b]) * sizes
         yield AGAIN_ABOUT, np.array([a, b, hub]), at, likely * (hub >= 0), 2
         yield AGAIN, np.array([a, b, c, d]), at, likely * (hub < 0), 2
+        corners = [
+            (i, *three) for i, points in enumerate(members) for three in permutations(points[:8], 3)
+        ]
+        circle, a, b, c = np.array(corners, np.intp).reshape(-1, 4).T
+        given, way = np.array([a, b, c]), 1j * (z[b] - z[a]) / np.abs(z[b] - z[a])
+        rarity = weight[a, b] / np.bincount(circle, minlength=1)[circle]
+        yield ARC_MIDDLE, given, centres[circle] + way * np.abs(z[a] - centres[circle]), rarity, 1
+        yield CHORD, given, 2 * _foot(centres[circle], z[a], z[a] + z[c] - z[b]) - z[a], rarity, 1
         usable = table[:, table[2] != table[3]]
         one, other = np.nonzero(np.triu(usable[1][:, None] == usable[1], 1))
         (first, a, b, c, _), (second, _, d, e, _) = usable[:, one], usable[:, other]

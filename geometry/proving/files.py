@@ -100,6 +100,7 @@ def prove_entries(entries: Sequence[Entry], timeout: float, jobs: int) -> Iterat
         partial(prove_entry, timeout=timeout), entries, jobs, timeout + SLACK
     ):
         if isinstance(outcome, batch.Failure):
-            status = "open" if outcome.timed_out else "error"
-            outcome = Proof(status, entry.name or str(entry.line), message=outcome.message)
-        yield outcome
+            name = entry.name or str(entry.line)
+            yield Proof("open" if outcome.timed_out else "error", name, message=outcome.message)
+        else:
+            yield outcome

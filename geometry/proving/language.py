@@ -99,7 +99,8 @@ def _clause(text: str, names: dict[str, str]) -> Clause:
     left, sign, right = text.partition("=")
     if not sign or "=" in right or not left.split() or not right.split():
         raise InputError(f"{excerpt(text)} is not of the form “points = construction”")
-    new, hints = {}, {}
+    new: dict[str, str] = {}
+    hints = {}
     for word in left.split():
         if not (found := _POINT.fullmatch(word)):
             raise InputError(f"{excerpt(word)} cannot be a point's name")
@@ -209,7 +210,7 @@ def _goal(kind: str, args: Sequence[str], names: dict[str, str]) -> list[Expr]:
 
 def _equation(angular: bool, args: list[str], names: dict[str, str]) -> Expr:
     """Terms, each a factor and then an angle or a product of lengths; then their sum."""
-    total, terms, width = number(_number(args.pop(), angular)), [], 4 if angular else 2
+    total, terms, width = number(_number(args.pop(), angular)), list[Expr](), 4 if angular else 2
     while args:
         times, ends, args = args[0], _points(args[1 : width + 1], names), args[width + 1 :]
         if len(ends) < width or (times == "*" and (angular or not terms)):

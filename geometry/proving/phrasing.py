@@ -130,7 +130,8 @@ def _conditional(claim: str, text: str) -> tuple[str, str]:
     if found := re.search(rf"{_SEGMENT} and {_SEGMENT} bisect each other", claim):
         middle = _spare("M", text)
         premise += f". {found[1]} and {found[2]} meet at {middle}"
-        claim = claim.replace(found[0], f"{middle} is the midpoint of {found[1]} and {found[2]}")
+        halves = (f"{middle} is the midpoint of {segment}" for segment in found.groups())
+        claim = claim.replace(found[0], ". ".join(halves))
     return premise, claim
 
 

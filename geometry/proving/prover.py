@@ -1,5 +1,6 @@
 """The Python function behind `geo prove`."""
 
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -61,7 +62,7 @@ def prove(
 
 
 def _read(statement: str, image: Path | None) -> Theorem:
-    if image or ASKS_FOR_PROOF.search(statement) or "=" not in statement:
+    if image or ASKS_FOR_PROOF.search(statement) or re.match(r"\s*[A-Z][a-z]+ [^?]*$", statement):
         from geometry.proving.english import from_english
 
         return from_english(statement, image)

@@ -20,7 +20,7 @@ from mwp_core.search import best_first
 PLAN = Plan(
     [
         Stage([rules.ONE_LINE]),
-        Stage([*rules.ISOSCELES, *rules.CIRCLES]),
+        Stage([rules.EQUAL_RADII, *rules.ISOSCELES, *rules.CIRCLES]),
         Stage([rules.ADDITION, *rules.SIMILARITY]),
         Stage([*rules.DIVISION, *rules.CENTRES, *rules.PROPORTION]),
         Stage([*rules.SQUARES, *rules.DIAGONALS]),

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+import numpy as np
+
 from diagram import plane
 from geometry.deduction.figure import Figure
 from geometry.deduction.meaning import Meaning
@@ -49,7 +51,10 @@ def from_statement(statement: Statement) -> Theorem:
 
 
 def _on(statement: Statement, at: dict[str, complex]) -> Theorem | None:
-    meaning = Meaning(Figure(at), statement.facts)
+    figure = Figure(at)
+    if np.isnan(figure.length).sum() > figure.count:  # a far point has squeezed others into one
+        return None
+    meaning = Meaning(figure, statement.facts)
     if failing(meaning, statement.facts):
         return None
     refuted = failing(meaning, statement.goals)

@@ -82,7 +82,7 @@ class Meaning(Arithmetic):
         self.literals: list[Expr] = []
         self._mentioned: Terms = []  # figures, for "the radius" and "its area" to belong to
         self._subject: Terms = []
-        self.named: Terms = []  # the literals that a noun phrase states: “rhombus ABCD”
+        self.presumed: Terms = []  # the literals that a noun phrase states: “rhombus ABCD”
 
     # Clauses
 
@@ -281,7 +281,7 @@ class Meaning(Arithmetic):
         figures = [self._qualified(figure, tokens) for figure in figures]
         for figure in figures:
             self._introduce(figure)
-        self.named += figures
+        self.presumed += figures
         for word in tokens:
             if word.type == "RELATION":
                 self.relation(word)(figures)
@@ -358,7 +358,7 @@ class Meaning(Arithmetic):
         known = len(self.literals)
         for term in terms:
             self._identify(term, role)
-        self.named += self.literals[known:]
+        self.presumed += self.literals[known:]
         return terms
 
     def side(self, token: Token) -> Expr:

@@ -47,11 +47,11 @@ def parse_claim(
     meaning = Meaning(points, variables)
     _read(directives.separate(given)[0], meaning)
     facts = list(meaning.literals)
-    meaning.named.clear()
+    meaning.presumed.clear()
     meaning.literals = []
     _read(directives.separate(claimed)[0], meaning)
     claims = list(meaning.literals)
-    for literal in (literal for literal in meaning.named if literal in claims):
+    for literal in (literal for literal in meaning.presumed if literal in claims):
         claims.remove(literal)
         facts.append(literal)
     return [*map(within_limits, dict.fromkeys(facts))], [*map(within_limits, dict.fromkeys(claims))]
