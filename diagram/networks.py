@@ -33,6 +33,7 @@ TAIL_UNIT = 24.0
 
 # The reader spells a label. Index 0 is CTC's blank. `√3}` is a root and `[1|2]` a fraction.
 ALPHABET = "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz+-=.,()'°²³πθαβ?/√}[|]"
+ALPHABET += "γφ"
 LINE_HEIGHT = 32
 LINE_MARGIN = 4
 

@@ -23,6 +23,8 @@ ROLE_FLOOR = 1e-2  # the detector is never surer than this that a text is not of
 LOOK_ALIKE = 1.5  # the cost of taking a letter for its twin: x for X, or 0 for O
 NO_DEGREE_SIGN = 1.5  # the cost of an angle's measure without one
 SPECK = 1.0  # the cost of taking a small sign for another, or for nothing
+SUBSCRIPT = 2.0  # the cost of a name such as A₁, which is rare
+SMUDGE = 4.0  # the cost of taking a prime or a subscript for a piece of a line
 NONSENSE = 5.0  # the cost of a text that says nothing about the figure
 _TWINS = dict(zip("copsuvwxzkyj0l1", "COPSUVWXZKYJOII", strict=True))
 _SMALL_TWINS = {big: small for small, big in _TWINS.items() if small.isalpha()} | {"1": "l"}
@@ -77,7 +79,8 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
         found += [replace(text, cost=text.cost + SPECK) for text in interpretations(tidied)[1:]]
     head, rest = spelling[:1], spelling[1:]
     if re.fullmatch(r"[A-Z]['1-9]?", spelling):
-        found.append(Text(spelling, "point", 0))
+        found.append(Text(spelling, "point", SUBSCRIPT * rest.isdigit()))
+        found += [Text(head, "point", SMUDGE)] * bool(rest)
     elif head in _TWINS and rest in ("", "'"):
         found.append(Text(_TWINS[head] + rest, "point", LOOK_ALIKE))
     if re.fullmatch(r"[1-9]\d?", spelling):

@@ -222,6 +222,18 @@ def train(network: str, data: Path, out: Path, steps: int | None, seed: int) -> 
     retrain(network, data, out, steps, seed)
 
 
+@geo.command()
+@click.option("--out", type=PATH, required=True, help="The folder to fill; run again to resume.")
+@click.option("--count", type=click.IntRange(1, 10**7), default=100, show_default=True)
+@SEED
+@JOBS
+def generate(out: Path, count: int, seed: int, jobs: int) -> None:
+    """Make problems, each with its picture, facts, question, answer and steps."""
+    from geometry.generation.problems import write_problems
+
+    print(write_problems(out, count, seed, jobs))
+
+
 def _not_over(image: Path, plot: Path | None) -> Path | None:
     if plot and plot.exists() and image.exists() and plot.samefile(image):
         raise InputError("--plot would overwrite the input itself; name another file")

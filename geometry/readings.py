@@ -38,19 +38,7 @@ def ranked(
 ) -> Iterator[tuple[float, Transcript]]:
     """The likeliest reading, then those that differ in one label or mark and cost `within` more."""
     nodes = [node for literal in question for node in literal.walk()]
-    wanted = {node.name for node in nodes if node.op == "symbol"}
-    wanted |= {
-        f"∠{node.args[0].value}" for node in nodes if node.op == "Angle" and node.args[0].value
-    }
     centres = [n.args[0].name for n in nodes if n.op == "Circle" and is_point(n.args[0])]
-    slots = [[_option(reading, wanted) for reading in label.readings] for label in figure.labels]
-    slots += [
-        [
-            _Option(cost, ((mark.kind, target),) if target else (), frozenset())
-            for target, cost in mark.targets
-        ]
-        for mark in figure.marks
-    ]
 
     def written(choice: Sequence[int]) -> Transcript:
         readings = [label.readings[i] for label, i in zip(figure.labels, choice, strict=False)]
@@ -58,11 +46,7 @@ def ranked(
         targets: list[Target | None] = [mark.targets[i][0] for mark, i in marked]
         return transcribe(figure, readings, targets, centres[0] if centres else None)
 
-    best = _settled(slots, [0] * len(slots))
-    near = _neighbours(slots, best)
-    while near and near[0][0] < -1e-9:  # a swap of two labels can beat any single change
-        best = near[0][1]
-        near = _neighbours(slots, best)
+    best, near = _best(_slots(figure, question))
     seen = [written(best)]
     yield 0.0, seen[0]
     for cost, choice in near:
@@ -74,6 +58,36 @@ def ranked(
             yield cost, transcript
             if len(seen) == MAX_READINGS:
                 return
+
+
+def likeliest(figure: Figure, question: Sequence[Expr]) -> list[Reading]:
+    """One reading for each label."""
+    best, _ = _best(_slots(figure, question))
+    return [label.readings[index] for label, index in zip(figure.labels, best, strict=False)]
+
+
+def _slots(figure: Figure, question: Sequence[Expr]) -> list[list[_Option]]:
+    nodes = [node for literal in question for node in literal.walk()]
+    wanted = {node.name for node in nodes if node.op == "symbol"}
+    wanted |= {f"∠{n.args[0].value}" for n in nodes if n.op == "Angle" and n.args[0].value}
+    slots = [[_option(reading, wanted) for reading in label.readings] for label in figure.labels]
+    return slots + [
+        [
+            _Option(cost, ((mark.kind, target),) if target else (), frozenset())
+            for target, cost in mark.targets
+        ]
+        for mark in figure.marks
+    ]
+
+
+def _best(slots: Sequence[Sequence[_Option]]) -> tuple[list[int], list[tuple[float, list[int]]]]:
+    """The likeliest choice, and its neighbours with what more they cost."""
+    best = _settled(slots, [0] * len(slots))
+    near = _neighbours(slots, best)
+    while near and near[0][0] < -1e-9:  # a swap of two labels can beat any single change
+        best = near[0][1]
+        near = _neighbours(slots, best)
+    return best, near
 
 
 def _option(reading: Reading, wanted: set[str]) -> _Option:

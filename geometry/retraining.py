@@ -4,23 +4,28 @@ from pathlib import Path
 
 import numpy as np
 
-from diagram.training import detector, ranker, reader
+from diagram.training import detector, lettering, ranker, reader
+from geometry.generation.figures import lettered_figure
 from geometry.literals import from_forms
 from geometry.solver import solve_forms
-from mathsets import geometry3k, pgdp5k
+from geometry.weak_labels import letterings
+from mathsets import formalgeo, geometry3k, pgdp5k
 from mwp_core.results import with_progress
 from mwp_core.training import Schedule
 
 
 def retrain(network: str, data: Path, out: Path, steps: int | None = None, seed: int = 0) -> None:
-    """`data` holds PGDP5K/ and geometry3k/. A stopped run resumes from `out` + ".checkpoint"."""
+    """`data` holds the data sets' folders. A stopped run resumes from `out` + ".checkpoint"."""
+    lettering.require_fonts()
     usual = {"detector": detector.STEPS, "reader": reader.STEPS, "ranker": ranker.STEPS}[network]
     schedule = Schedule(steps or usual, out.with_name(out.name + ".checkpoint"), seed=seed)
     if network == "reader":
-        reader.train(schedule, out)
+        problems = formalgeo.load(data / "formalgeo7k_v1", "train")
+        reader.train(letterings(with_progress(problems, len(problems))), schedule, out)
     elif network == "detector":
         diagrams = pgdp5k.load(data / "PGDP5K", "train")
-        detector.train([detector.annotate(d.image, d.outlines) for d in diagrams], schedule, out)
+        annotated = [detector.annotate(d.image, d.outlines) for d in diagrams]
+        detector.train(annotated, lettered_figure, schedule, out)
     else:
         ranker.train(_attachments(data, seed), schedule, out)
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
+Lettering = tuple[NDArray[np.uint8], str]  # a label's crop and its spelling
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Trains the detector, a small U-shaped network, on annotated diagrams and random sketches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import cv2
@@ -14,7 +14,7 @@ from torch.nn import functional
 from diagram import networks, plane
 from diagram.networks import CHANNELS, KINDS, ROLES, STRIDE
 from diagram.training.annotations import Annotated, Symbol, Vector
-from diagram.training.damage import damage
+from diagram.training.damage import coarse, damage
 from diagram.training.layers import convolution
 from diagram.training.lettering import Rng, pick
 from diagram.training.pen import with_leaders
@@ -25,7 +25,8 @@ STEPS = 26_000
 BATCH = 10
 CROP = 224  # pixels
 CELLS = CROP // STRIDE
-SKETCH_SHARE = 0.3
+SKETCH_SHARE, DRAFT_SHARE = 0.2, 0.25  # the rest are textbook pictures
+COARSE_SHARE = 0.3  # of all of them, that are first made as small as an exam paper's
 MIRROR_SHARE = 0.3  # mirrored lettering teaches no roles, but mirrored marks are as good as new
 LEADER_SHARE = 0.25  # of textbook pictures that get arrows drawn in, since real ones are rare
 ARROW_WEIGHT = 2.0  # of an arrowhead's peak in the loss
@@ -133,7 +134,10 @@ def _example(rng: Rng, source: Annotated) -> tuple[NDArray[np.uint8], Planes, Pl
     stretch = np.exp(rng.uniform(-0.1, 0.1, 2))
     shape = np.maximum(size * scale * stretch, 8).astype(int)
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    scaled = cv2.resize(source.rgb, shape.tolist(), interpolation=method)
+    rgb = source.rgb
+    if rng.random() < COARSE_SHARE:
+        rgb, method = coarse(rng, rgb, scale * rng.uniform(0.38, 0.7)), cv2.INTER_LINEAR
+    scaled = cv2.resize(rgb, shape.tolist(), interpolation=method)
     focus = shape / 2 + rng.uniform(-1, 1, 2) * (np.abs(shape - CROP) / 2 + 8)
     move = cv2.getRotationMatrix2D(focus.tolist(), pick(rng, (0, 0, rng.normal(0, 4))), 1)
     move[:, 2] += np.round(CROP / 2 - focus)
@@ -220,13 +224,21 @@ def _loss(output: torch.Tensor, want: torch.Tensor, weight: torch.Tensor) -> tor
     return total / peaks.sum().clamp(min=1) + 30 * strokes
 
 
-def train(diagrams: list[Annotated], schedule: training.Schedule, out: Path) -> None:
-    """Train the detector and write it as ONNX."""
+def train(
+    diagrams: list[Annotated],
+    generate: Callable[[Rng], Annotated],
+    schedule: training.Schedule,
+    out: Path,
+) -> None:
+    """Train the detector on the diagrams and on generated ones, and write it as ONNX."""
     rare = [d for d in diagrams if any(s.count > 1 or s.tail is not None for s in d.symbols)]
     pool = diagrams + rare * (RARE_REPEATS - 1)
 
     def draw(rng: Rng) -> Annotated:
-        source = sketch(rng) if rng.random() < SKETCH_SHARE else pick(rng, pool)
+        roll = rng.random()
+        if roll < DRAFT_SHARE:
+            return generate(rng)
+        source = sketch(rng) if roll < DRAFT_SHARE + SKETCH_SHARE else pick(rng, pool)
         return with_leaders(rng, source) if rng.random() < LEADER_SHARE else source
 
     def batch(rng: Rng) -> training.Batch:

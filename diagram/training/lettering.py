@@ -43,6 +43,10 @@ FAMILIES = (
     ("lmroman10-regular", "lmroman10-italic"),
     ("P052-Roman", "P052-Italic"),
 )
+SERIFS = (
+    ("LiberationSerif-Regular", "LiberationSerif-Italic"),
+    ("NimbusRoman-Regular", "NimbusRoman-Italic"),
+)
 SYMBOL_FONTS = ("LiberationSerif-Regular", "LiberationSans-Regular", "DejaVuSans", "FreeSerif")
 SCRIPT_FONTS = ("Z003-MediumItalic", "P052-BoldItalic", "FreeSerifBoldItalic")
 UNITS = ("cm", "cm", "m", "m", "mm", "in.", "in.", "in", "ft", "ft", "yd", "km", "mi", "units")
@@ -58,11 +62,11 @@ def invent(rng: Rng, role: str) -> str:
     roll = rng.random()
     if role == "point":
         letter = pick(rng, string.ascii_uppercase)
-        return letter + ("'" if roll < 0.05 else pick(rng, "123") if roll < 0.06 else "")
+        return letter + ("'" if roll < 0.05 else pick(rng, "11223") if roll < 0.08 else "")
     if role == "line":
         return pick(rng, "ℓℓℓlmnmnpqrstabcdjkuvw")
     if role == "angle":
-        return str(rng.integers(1, 20)) if roll < 0.85 else pick(rng, "θαβ?")
+        return str(rng.integers(1, 20)) if roll < 0.85 else pick(rng, "θθααββγφ?")
     if role == "area":
         amount = _number(rng) if roll < 0.7 else _variable(rng)
         return f"{pick(rng, 'AAAAP')} = {amount} {pick(rng, UNITS).rstrip('.')}²"
@@ -135,15 +139,45 @@ def _font_files() -> dict[str, Path]:
 
 
 @cache
+def _face(font: str, size: int) -> ImageFont.FreeTypeFont:
+    """Pillow's own font stands in for one that is not installed."""
+    file = _font_files().get(font)
+    face = ImageFont.truetype(file, size) if file else ImageFont.load_default(size)
+    assert isinstance(face, ImageFont.FreeTypeFont)
+    return face
+
+
+def require_fonts() -> None:
+    fonts = {*SYMBOL_FONTS, *SCRIPT_FONTS, *(font for family in FAMILIES for font in family)}
+    if missing := fonts - _font_files().keys():
+        raise InputError(f"the font {min(missing)} is not installed; docs/models.md lists them")
+
+
+@cache
 def _glyph(font: str, character: str) -> tuple[Ink, int]:
     """A glyph on a strip 3 ems high, drawn half an em in, and its advance."""
-    if font not in _font_files():
-        raise InputError(f"the font {font} is not installed; docs/models.md lists the packages")
-    face = ImageFont.truetype(_font_files()[font], EM)
+    face = _face(font, EM)
     advance = round(face.getlength(character))
     strip = Image.new("L", (advance + EM, 3 * EM))
     ImageDraw.Draw(strip).text((EM // 2, 2 * EM), character, 255, face, anchor="ls")
     return np.asarray(strip), advance
+
+
+def hinted(rng: Rng, label: str) -> Ink:
+    """The label's ink at a size of a few pixels."""
+    family = pick(rng, FAMILIES + SERIFS * 12)
+    face = _face(family[label[0].isalpha() and rng.random() < 0.8], int(rng.integers(9, 19)))
+    if set(label) & set("πθαβγφ"):
+        face = _face(pick(rng, SYMBOL_FONTS), int(face.size))
+    page = Image.new("L", (20 * len(label) + 20, 40))
+    pen, subscript = ImageDraw.Draw(page), re.fullmatch(r"[A-Z]\d", label)
+    pen.fontmode = pick(rng, "LL1")
+    pen.text((5 + rng.random(), 25), label[0] if subscript else label, 255, face, anchor="ls")
+    if subscript:
+        small = _face(family[0], max(int(face.size * 0.65), 7))
+        pen.text((5 + face.getlength(label[0]), 27), label[1], 255, small, anchor="ls")
+    ink = (np.asarray(page) / 255) ** rng.uniform(0.5, 1.5) * 255
+    return _trim(ink.astype(np.uint8))
 
 
 def _trim(ink: Ink) -> Ink:
@@ -200,7 +234,7 @@ def typeset(rng: Rng, label: str, family: tuple[str, str]) -> Ink:
                 piece.start() > label.rfind(" ") > 0 and label.split()[-1].rstrip("²") in UNITS
             )
             font = slanted if character.isalpha() and not in_unit else upright
-            if character in "πθαβ" or (character in "+-=°'" and rng.random() < 0.5):
+            if character in "πθαβγφ" or (character in "+-=°'" and rng.random() < 0.5):
                 font = pick(rng, SYMBOL_FONTS)
             elif character == "ℓ":
                 font = pick(rng, ("FreeSerif", "DejaVuSans", "Carlito-Italic"))

@@ -1,5 +1,6 @@
-"""Trains the label reader on invented labels: a small convolutional network with CTC."""
+"""Trains the label reader on invented and real labels: a small convolutional network with CTC."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from torch import nn
 
 from diagram import networks
 from diagram.training import lettering
+from diagram.training.annotations import Lettering
 from diagram.training.damage import damage
 from diagram.training.layers import convolution
 from diagram.training.lettering import Rng, pick
@@ -20,6 +22,7 @@ STEPS = 16_000
 BATCH = 40
 ROLE_MIX = ("point",) * 4 + ("length",) * 9 + ("degree",) * 5 + ("angle", "line", "area", "other")
 WIDTH = 160
+REAL_SHARE, TINY_SHARE = 0.12, 0.25  # of a batch: real crops, and labels a dozen pixels high
 
 
 class Reader(nn.Module):
@@ -47,6 +50,38 @@ class Reader(nn.Module):
         return scores.reshape(scores.shape[0], -1, len(networks.ALPHABET))
 
 
+def _tiny(rng: Rng, label: str) -> NDArray[np.float32]:
+    """A label a dozen pixels high, as a screen draws it: its strokes are snapped to the pixels."""
+    page = np.pad(lettering.hinted(rng, label), rng.integers(0, 4, (2, 2)))
+    height, width = page.shape
+    for _ in range(pick(rng, (0, 0, 1, 1, 2))):
+        edge = np.array([pick(rng, (0, width - 1)), pick(rng, (0, height - 1))])
+        along = np.sign(np.array([width, height]) / 2 - edge) * rng.uniform(0, 6, 2) * (1, -1)
+        along *= pick(rng, ((1, 1), (1, 1), (9, 0), (0, 9)))
+        start = edge + np.sign(np.array([width, height]) / 2 - edge) * rng.uniform(-1, 1.5, 2)
+        ends = [(start + way * along).round().astype(int).tolist() for way in (3, -3)]
+        cv2.line(page, ends[0], ends[1], 255, 1, pick(rng, (cv2.LINE_8, cv2.LINE_AA)))
+    grey = (255 - page * rng.uniform(0.6, 1)).astype(np.uint8)
+    return networks.reader_input(damage(rng, np.repeat(grey[..., None], 3, axis=2)))
+
+
+def _shifted(rng: Rng, crop: NDArray[np.uint8]) -> NDArray[np.float32]:
+    top, bottom, left, right = rng.integers(0, 3, 4).tolist()
+    page = np.pad(crop, ((1, 1), (1, 1), (0, 0)), constant_values=crop.max())
+    page = page[top : len(page) - bottom, left : page.shape[1] - right]
+    return networks.reader_input(damage(rng, np.repeat(page, 3, axis=2)))
+
+
+def _example(rng: Rng, real: Sequence[Lettering]) -> tuple[NDArray[np.float32], str]:
+    roll = rng.random()
+    if roll < REAL_SHARE and real:
+        crop, label = pick(rng, real)
+        return _shifted(rng, crop), label
+    tiny = roll > 1 - TINY_SHARE
+    label = lettering.invent(rng, pick(rng, ROLE_MIX + ("point", "point", "angle") * 7 * tiny))
+    return (_tiny if tiny and not set(label) & set("√[ℓ") else _crop)(rng, label), label
+
+
 def _crop(rng: Rng, label: str) -> NDArray[np.float32]:
     """The label as the detector would cut it out: loosely, with bits of the figure."""
     ink = lettering.typeset(rng, label, pick(rng, lettering.FAMILIES))
@@ -71,7 +106,7 @@ def _crop(rng: Rng, label: str) -> NDArray[np.float32]:
         x = pick(rng, (left // 3, width - 1 - right // 3))
         for y in range(int(rng.integers(-12, 0)), height, 20):
             cv2.line(page, (x, y), (x, y + 11), int(rng.integers(80, 256)), 3)
-    scale = rng.uniform(0.27, 0.9)
+    scale = rng.uniform(0.2, 0.9)
     size = (max(round(width * scale * rng.uniform(0.8, 1.15)), 3), max(round(height * scale), 4))
     cover = (cv2.resize(page, size, interpolation=cv2.INTER_AREA) / 255) ** rng.uniform(0.6, 1.4)
     paper = np.full(cover.shape, pick(rng, (255, 255, rng.uniform(140, 255))))
@@ -81,9 +116,8 @@ def _crop(rng: Rng, label: str) -> NDArray[np.float32]:
     return networks.reader_input(damage(rng, np.repeat(grey[..., None], 3, axis=2)))
 
 
-def _batch(rng: Rng) -> training.Batch:
-    labels = [lettering.invent(rng, pick(rng, ROLE_MIX)) for _ in range(BATCH)]
-    lines = [_crop(rng, label) for label in labels]
+def _batch(rng: Rng, real: Sequence[Lettering]) -> training.Batch:
+    lines, labels = zip(*(_example(rng, real) for _ in range(BATCH)), strict=True)
     # Labels are joined in rows of equal width, so that little of a batch is padding.
     rows: list[list[int]] = [[] for _ in range(BATCH // 5)]
     for index in sorted(range(BATCH), key=lambda i: -lines[i].shape[1]):
@@ -110,7 +144,7 @@ def _loss(
     return total / BATCH
 
 
-def train(schedule: training.Schedule, out: Path) -> None:
+def train(real: Sequence[Lettering], schedule: training.Schedule, out: Path) -> None:
     """Train the reader and write it as ONNX."""
-    model = training.train(Reader, _batch, _loss, schedule)
+    model = training.train(Reader, lambda rng: _batch(rng, real), _loss, schedule)
     training.export(model, (1, 1, networks.LINE_HEIGHT, 64), (0, 3), out)

@@ -1,80 +1,16 @@
 """Random annotated figures, in styles that the textbook pictures lack."""
 
 from dataclasses import replace
-from itertools import combinations
 
-import cv2
 import numpy as np
 
-from diagram.training import lettering, pen
+from diagram.training import pen
 from diagram.training.annotations import Annotated, Symbol, Vector
 from diagram.training.lettering import Rng, pick
+from diagram.training.sheet import SIDE, Sheet, trimmed
 
-SIDE = 520  # pixels
 
-
-class _Sketch:
-    def __init__(self, rng: Rng) -> None:
-        self.rng = rng
-        self.out = Annotated(np.full((SIDE, SIDE, 3), 255, np.uint8))
-        self.colour = pick(rng, ([0, 0, 0], [0, 0, 0], rng.integers(0, 170, 3).tolist()))
-        self.accent = pick(rng, (self.colour, self.colour, rng.integers(0, 220, 3).tolist()))
-        self.width = pick(rng, (1, 1, 2, 2, 3, 4))
-        self.letter = rng.uniform(14, 38)
-        self.family = pick(rng, lettering.FAMILIES)
-        self.lettered = rng.random() < 0.8
-        self.points: list[Vector] = []
-
-    def stroke(self, path: Vector, colour: list[int], width: int, fill: bool = False) -> None:
-        pen.stroke(self.out.rgb, path, colour, width, fill)
-
-    def mark(self, kind: str, paths: list[Vector], fill: bool = False) -> None:
-        for path in paths:
-            self.stroke(path, self.accent, min(self.width, 2), fill)
-        spread = np.vstack(paths)
-        corners = np.array([spread.min(axis=0) - 3, spread.max(axis=0) + 3])
-        self.out.symbols.append(Symbol(kind, corners, count=len(paths)))
-
-    def line(self, a: Vector, b: Vector, dashed: bool = False) -> None:
-        self.out.lines.append(np.array([a, b]))
-        cuts = np.linspace(a, b, 2 * int(np.hypot(*(b - a)) / self.rng.uniform(10, 26)) + 2)
-        for piece in cuts.reshape(-1, 2, 2) if dashed else [np.array([a, b])]:
-            self.stroke(piece, self.accent if dashed else self.colour, self.width)
-
-    def dimension(self, a: Vector, b: Vector) -> None:
-        """A label between two arrows that span a side, outside the figure."""
-        normal = pen.normal(b - a)
-        normal *= np.sign(normal @ (a + b - SIDE)) or 1
-        shift, before = normal * self.letter * self.rng.uniform(0.9, 1.8), len(self.out.symbols)
-        middle = (a + b) / 2 + shift
-        self.text("length", middle, 0 * normal, reach=1)
-        for label in self.out.symbols[before:]:
-            gap = np.min(np.ptp(label.corners, axis=0) / 2 / (np.abs(pen.unit(b - a)) + 1e-9)) + 3
-            for end in (a, b) if gap + self.letter < np.hypot(*(b - a)) / 2 else ():
-                self.stroke(np.array([end + normal * 6, end + shift + normal * 9]), [30] * 3, 1)
-                shaft = np.array([middle + pen.unit(end - (a + b) / 2) * gap, end + shift])
-                pen.arrow(self.rng, self.out, "dimension", shaft, self.letter, [30] * 3)
-
-    def text(self, role: str, near: Vector, away: Vector, reach: int = 3, label: str = "") -> None:
-        """Put a label on clear paper, as close to `near` as it fits in the direction `away`."""
-        label = label or lettering.invent(self.rng, role)
-        scale = self.letter / lettering.EM
-        ink = lettering.typeset(self.rng, label, self.family)
-        size = (max(round(ink.shape[1] * scale), 2), max(round(ink.shape[0] * scale), 2))
-        cover = cv2.resize(ink, size, interpolation=cv2.INTER_AREA)[..., None] / 255
-        clearance = np.abs(away) @ size / 2 + self.rng.uniform(4, 14)
-        for step in range(reach):
-            x, y = (near + away * (clearance + 7 * step) - np.array(size) / 2).astype(int)
-            if min(x, y) < 4 or x + size[0] > SIDE - 4 or y + size[1] > SIDE - 4:
-                return
-            around = self.out.rgb[y - 3 : y + size[1] + 3, x - 3 : x + size[0] + 3]
-            if np.ptp(around, axis=(0, 1)).max() < 50:
-                window = around[3:-3, 3:-3]
-                window[:] = window * (1 - cover) + cover * pick(self.rng, (0, 0, self.accent))
-                corners = np.array([[x - 3, y - 3], [x + size[0] + 3, y + size[1] + 3]], float)
-                self.out.symbols.append(Symbol("text", corners, role))
-                return
-
+class _Sketch(Sheet):
     def outline(self) -> None:
         """A polygon, a circle with chords or tangents, a sector, or lines with a transversal."""
         styles = (self.polygon, self.box, self.chords, self.tangents, self.sector, self.transversal)
@@ -84,23 +20,6 @@ class _Sketch:
         count = pick(self.rng, (3, 3, 3, 4, 4, 5, 6))
         uneven = np.arange(count) + self.rng.uniform(-0.3, 0.3, count)
         return np.asarray(2 * np.pi * (uneven / count + self.rng.random()))
-
-    def _fill(self, path: Vector, chance: float) -> None:
-        if self.rng.random() < chance:
-            self.stroke(path, self.rng.integers(150, 256, 3).tolist(), 0, fill=True)
-
-    def _curve(
-        self, centre: Vector, radius: float, first: float = 0, sweep: float = 6.29
-    ) -> Vector:
-        return pen.on_circle(centre, radius, np.linspace(first, first + sweep, 120))
-
-    def _arc(self, curve: Vector) -> None:
-        self.stroke(curve, self.colour, self.width)
-        self.out.curves.append(curve)
-
-    def _centre(self, centre: Vector) -> None:
-        self.points.append(centre)
-        self.stroke(pen.on_circle(centre, 3.5, np.arange(13) / 2), self.colour, 0, fill=True)
 
     def polygon(self, centre: Vector, radius: float) -> None:
         self._closed(pen.on_circle(centre, radius, self._turns()))
@@ -116,15 +35,15 @@ class _Sketch:
 
     def chords(self, centre: Vector, radius: float) -> None:
         ring = pen.on_circle(centre, radius, self._turns())
-        self._fill(self._curve(centre, radius), 0.2)
+        self.fill(self.curve(centre, radius), 0.2)
         self._closed(ring, drawn=0.7)
-        self._arc(self._curve(centre, radius))
+        self.arc(self.curve(centre, radius))
         if self.rng.random() < 0.7:
-            self._centre(centre)
+            self.centre(centre)
             for corner in ring[self.rng.random(len(ring)) < 0.4]:
                 self.line(centre, corner)
         if self.rng.random() < 0.1:
-            self._arc(self._curve(centre, radius * self.rng.uniform(0.3, 0.8)))
+            self.arc(self.curve(centre, radius * self.rng.uniform(0.3, 0.8)))
 
     def tangents(self, centre: Vector, radius: float) -> None:
         turns = pick(self.rng, (self._turns(), np.arange(4) * np.pi / 2))
@@ -133,15 +52,15 @@ class _Sketch:
             turns, halves = turns[0] + np.arange(3) * 2 * np.pi / 3, np.full(3, np.pi / 3)
         radius *= np.cos(halves.max()) * 1.1
         ring = centre + pen.on_circle(0 * centre, radius, turns + halves) / np.cos(halves)[:, None]
-        self._fill(ring, 0.5)
-        self.stroke(self._curve(centre, radius), [255] * 3, 0, fill=True)
+        self.fill(ring, 0.5)
+        self.stroke(self.curve(centre, radius), [255] * 3, 0, fill=True)
         self.points += list(ring)
         for a, b in zip(ring, np.roll(ring, -1, axis=0), strict=True):
             self.line(a, b)
-        self._arc(self._curve(centre, radius))
+        self.arc(self.curve(centre, radius))
         self.points += list(pen.on_circle(centre, radius, turns))
         if self.rng.random() < 0.6:
-            self._centre(centre)
+            self.centre(centre)
 
     def sector(self, centre: Vector, radius: float) -> None:
         rng = self.rng
@@ -152,9 +71,9 @@ class _Sketch:
                 pen.on_circle(centre, -radius, np.array(first + sweep / 2)),
                 1.6 * radius,
             )
-        curve = self._curve(centre, radius, first, sweep)
-        self._fill(np.vstack([curve, centre]), 0.5)
-        self._arc(curve)
+        curve = self.curve(centre, radius, first, sweep)
+        self.fill(np.vstack([curve, centre]), 0.5)
+        self.arc(curve)
         self.points += [curve[0], curve[-1]]
         if sweep != np.pi:
             self.points.append(centre)
@@ -186,7 +105,7 @@ class _Sketch:
         """A polygon's sides, each with the chance `drawn`, and a few lines across it."""
         rng = self.rng
         if drawn == 1:
-            self._fill(ring, 0.3)
+            self.fill(ring, 0.3)
         self.points += list(ring)
         sides = [
             side
@@ -204,16 +123,6 @@ class _Sketch:
                 self.line(apex, end, dashed=rng.random() < 0.3)
                 self.points += [end] if foot else []
 
-    def crossings(self) -> None:
-        for (a, b), (c, d) in combinations(self.out.lines, 2):
-            matrix = np.array([b - a, c - d]).T
-            if abs(np.linalg.det(matrix)) > 1:
-                shares = np.linalg.solve(matrix, c - a)
-                point = a + shares[0] * (b - a)
-                new = all(np.hypot(*(point - other)) > 6 for other in self.points)
-                if new and (abs(shares - 0.5) < 0.5).all():
-                    self.points.append(point)
-
     def corner_marks(self, point: Vector) -> None:
         rng, lines = self.rng, [line for line in self.out.lines if pen.distance(point, line) < 1]
         rays = [
@@ -224,10 +133,7 @@ class _Sketch:
             sweep, size = (end - start) % (2 * np.pi), self.letter * rng.uniform(0.5, 1)
             u, middle, v = pen.on_circle(np.zeros(2), 1, start + sweep * np.array([0, 0.5, 1]))
             if abs(sweep - np.pi / 2) < 0.01 and rng.random() < 0.55:
-                self.mark("right", [point + size * np.array([u, u + v, v])])
-                self.out.symbols[-1].corners[:] = pen.hull(
-                    point + size * np.array([0 * u, u, u + v, v])
-                )
+                self.right_angle(point, u, v, size)
             elif 0.3 < sweep < 2.9:
                 arced = rng.random() < 0.3
                 if arced:
@@ -266,22 +172,13 @@ class _Sketch:
     def side_marks(self, a: Vector, b: Vector) -> None:
         rng, along = self.rng, pen.unit(b - a)
         middle, normal = a + (b - a) * rng.uniform(0.4, 0.6), pen.normal(b - a) * pick(rng, (-1, 1))
-        roll, places = rng.random(), np.arange(pick(rng, (1, 1, 1, 2, 2, 3)))
-        if roll < 0.2:
-            half = normal * self.letter * rng.uniform(0.25, 0.45)
-            centres = [middle + along * place * (self.width + 5) for place in places]
-            self.mark("tick", [np.array([at - half, at + half]) for at in centres])
-        elif roll < 0.32:
-            tips = [middle + along * place * self.letter * 0.5 for place in places]
-            self.mark(
-                "parallel",
-                [pen.head(tip, along, self.letter * 0.55) for tip in tips],
-                rng.random() < 0.5,
-            )
+        roll, count = rng.random(), pick(rng, (1, 1, 1, 2, 2, 3))
+        if roll < 0.32:
+            (self.ticks if roll < 0.2 else self.arrowheads)(middle, along, count)
         if rng.random() < 0.08:
             self.dimension(a, b)
         elif rng.random() < 0.55:
-            self.text("length", middle, normal)
+            self.text("length", middle, normal, slant=self.slant(a, b))
 
 
 def sketch(rng: Rng) -> Annotated:
@@ -300,22 +197,4 @@ def sketch(rng: Rng) -> Annotated:
             drawing.text("point", point, pen.unit(point - SIDE / 2 + rng.normal(0, 50, 2)))
     for a, b in drawing.out.lines:
         drawing.side_marks(a, b)
-    return _trimmed(drawing.out)
-
-
-def _trimmed(out: Annotated) -> Annotated:
-    """Cut to its ink, as every picture is before the detector sees it."""
-    x, y, width, height = cv2.boundingRect(255 - out.rgb[..., 1])
-    low = np.maximum(np.array([x, y]) - 10, 0)
-    if not width:
-        return out
-
-    def moved(points: Vector | None) -> Vector | None:
-        return None if points is None else np.asarray(points - low)
-
-    symbols = [
-        replace(s, corners=s.corners - low, tail=moved(s.tail), angle=moved(s.angle))
-        for s in out.symbols
-    ]
-    rgb = out.rgb[low[1] : y + height + 10, low[0] : x + width + 10]
-    return Annotated(rgb, symbols, [p - low for p in out.lines], [p - low for p in out.curves])
+    return trimmed(drawing.out)
