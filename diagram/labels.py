@@ -16,6 +16,7 @@ ARROW = 0.35  # the detector's score above which an arrowhead is believed
 TAIL_REACH = 2.0  # letter heights from an arrow's tail to its label
 NAME_REACH = 2.5  # letter heights from a name to its point or line
 NAME_COST = 2.5  # for each letter height of that distance
+STUB = 0.6  # letter heights that are added to the distance from the end of a stub
 STRAY = 7.0  # the cost of a readable label that belongs to nothing
 FAINT_TEXT = 0.35  # the detector's score below which a text may as well be a smudge
 IN_ARC = 5.0  # the gain for a label that stands just beyond its angle's arc
@@ -152,7 +153,7 @@ def _measured(figure: Describer, note: Note) -> list[tuple[Target, float]]:
         scores = networks.run("ranker", rows)[:, 0]
         costs = np.logaddexp.reduce(scores) - scores
         ranked = [(targets[i], float(costs[i])) for i in np.argsort(costs)[:MAX_READINGS]]
-    if len(note.heads) == 2 and note.text.role == "length":
+    if len(set(note.heads)) == 2 and note.text.role == "length":
         # Dimension arrows may span a circle whose diameter is not drawn.
         span, at = note.heads[1] - note.heads[0], figure.skeleton.points
         best = at[ranked[0][0].points[0]] - at[ranked[0][0].points[-1]] if ranked else 0j
@@ -162,12 +163,27 @@ def _measured(figure: Describer, note: Note) -> list[tuple[Target, float]]:
     return ranked
 
 
+def _overshoot(skeleton: Skeleton, index: int, letter: float) -> float:
+    """A line that runs just past a crossing has its letter for the crossing, not for its end."""
+    rays, at = skeleton.rays[index], skeleton.points
+    loose = len(rays) == 1 and not any(index in (c.centre, *c.points) for c in skeleton.circles)
+    return STUB * (
+        loose and len(skeleton.rays[rays[0]]) > 2 and abs(at[rays[0]] - at[index]) < 1.8 * letter
+    )
+
+
 def _named(
     one: Lettered, role: str, skeleton: Skeleton, letter: float
 ) -> list[tuple[Target, float]]:
     at = skeleton.points
     if role == "point":
-        gaps = [(Target("point", (index,)), one.gap(point)) for index, point in enumerate(at)]
+        gaps = [
+            (
+                Target("point", (index,)),
+                one.gap(point) + letter * _overshoot(skeleton, index, letter),
+            )
+            for index, point in enumerate(at)
+        ]
     elif role == "line":  # a line's name stands at one of its ends
         centre = one.symbol.box.centre
         gaps = [

@@ -1,4 +1,4 @@
-"""The two shipped networks: what goes in, what comes out, and how to run them."""
+"""The shipped networks: what goes in, what comes out, and how to run them."""
 
 from functools import cache
 from pathlib import Path
@@ -34,6 +34,8 @@ TAIL_UNIT = 24.0
 # The reader spells a label. Index 0 is CTC's blank. `√3}` is a root and `[1|2]` a fraction.
 ALPHABET = "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz+-=.,()'°²³πθαβ?/√}[|]"
 ALPHABET += "γφ"
+# The scribe reads a line of a question. `⌢AB` is an arc drawn over AB.
+PROSE = ALPHABET + " :;∠△⊙⊥∥≅∼<>⌢*▁"
 LINE_HEIGHT = 32
 LINE_MARGIN = 4
 
@@ -43,10 +45,10 @@ def detector_input(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
     return np.asarray(1 - rgb.astype(np.float32) / 255, np.float32).transpose(0, 3, 1, 2)
 
 
-def reader_input(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
+def reader_input(rgb: NDArray[np.uint8], longest: int = 16) -> NDArray[np.float32]:
     """One label's crop at the reader's height, with paper at zero and ink at one."""
     grey = rgb.min(axis=2)
-    width = min(max(round(grey.shape[1] * LINE_HEIGHT / grey.shape[0]), 8), 16 * LINE_HEIGHT)
+    width = min(max(round(grey.shape[1] * LINE_HEIGHT / grey.shape[0]), 8), longest * LINE_HEIGHT)
     method = cv2.INTER_AREA if grey.shape[0] > LINE_HEIGHT else cv2.INTER_LINEAR
     line = cv2.resize(grey, (width, LINE_HEIGHT), interpolation=method).astype(np.float32)
     paper = float(np.sort(line, axis=None)[int(0.7 * line.size)])

@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from diagram.lighting import whitened
 from mwp_core.errors import InputError
 
 MAX_PIXELS = 64_000_000
-MIN_SIDE = 32  # pixels
-FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+MIN_SIDE = 32  # pixels, of the longer side
+THINNEST = 10  # pixels: points on one line make a very low figure
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "HEIF")
 SEARCH_SIDE = 2400  # pixels: a larger picture is reduced before the figure is looked for in it
 WORKING_SIDE = 1000  # pixels: the figure itself needs no more
 INK_CONTRAST = 60  # grey levels between paper and anything drawn on it
@@ -35,14 +37,14 @@ class Picture:
         return self.origin + (point + 0.5 + 0.5j) * self.zoom - 0.5 - 0.5j
 
 
-def open_picture(path: Path) -> Picture:
-    """Raises InputError, with the cause, for anything that is not a usable picture."""
+def open_page(path: Path) -> Picture:
+    """The whole picture, as ink on white. Raises InputError, with the cause, if it is not usable."""
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), _opened(path) as image:
             pixels, longest = image.width * image.height, max(image.size)
             if pixels > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            if min(image.size) < MIN_SIDE:
+            if longest < MIN_SIDE or min(image.size) < THINNEST:
                 raise InputError(f"{path} is only {image.width} × {image.height} pixels")
             small = _reduced(image)
     except InputError:
@@ -52,14 +54,28 @@ def open_picture(path: Path) -> Picture:
     except FileNotFoundError:
         raise InputError(f"{path} does not exist") from None
     except UnidentifiedImageError:
-        kinds = "a PNG, JPEG, WebP, GIF, BMP or TIFF picture"
+        kinds = "a PNG, JPEG, WebP, HEIC, GIF, BMP or TIFF picture"
         raise InputError(
             f"{path} is {f'not {kinds}' if path.stat().st_size else 'empty'}"
         ) from None
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or "the picture is truncated or damaged"
         raise InputError(f"cannot read {path}: {cause}") from None
-    return _cropped(np.asarray(small), longest / max(small.size))
+    return Picture(whitened(np.asarray(small)), 0j, longest / max(small.size))
+
+
+def open_picture(path: Path) -> Picture:
+    return cropped(open_page(path))
+
+
+def _opened(path: Path) -> Image.Image:
+    try:
+        return Image.open(path, formats=FORMATS[:-1])
+    except UnidentifiedImageError:
+        import pillow_heif
+
+        pillow_heif.register_heif_opener()
+        return Image.open(path, formats=FORMATS[-1:])
 
 
 def _reduced(image: Image.Image) -> Image.Image:
@@ -84,16 +100,12 @@ def _reduced(image: Image.Image) -> Image.Image:
     return ImageOps.exif_transpose(flat)
 
 
-def _cropped(rgb: NDArray[np.uint8], zoom: float) -> Picture:
-    rim = np.concatenate([rgb[1], rgb[-2], rgb[:, 1], rgb[:, -2]])
-    paper = np.median(rim, axis=0)
-    if paper.max() < 110 and np.median(rgb[::4, ::4]) < 110:  # light ink on a dark page
-        rgb, paper = 255 - rgb, 255 - paper
-    if paper.min() < 245:
-        rgb = np.asarray(cv2.transform(rgb, np.diag(255 / np.maximum(paper, 100))), np.uint8)
+def cropped(page: Picture) -> Picture:
+    """Cut to its ink."""
+    rgb, zoom = page.rgb, page.zoom
     light = cv2.inRange(rgb, np.full(3, 255 - INK_CONTRAST), np.full(3, 255))
     x, y, width, height = cv2.boundingRect(cv2.bitwise_not(light))
-    if min(width, height) < MIN_SIDE / 2:
+    if max(width, height) < MIN_SIDE / 2 or min(width, height) < THINNEST / 2:
         raise InputError("no figure was found in the picture: it is blank")
     margin = math.ceil(MARGIN * max(width, height))
     figure = rgb[y : y + height, x : x + width]

@@ -26,6 +26,7 @@ SURE_POINT = 0.4  # the detector's score for a point that needs no other evidenc
 MARKED_POINT = 0.25  # and for one with a dot or a letter
 DOT = 1.5  # a dot is this many times as thick as a line
 OFF_CENTRE = 0.045  # of the radius: how far from the fitted centre the drawn one may be
+FAR_OFF_CENTRE = 0.11
 SHALLOW = 12.0  # degrees: strokes that meet at less than this do not fix a point
 
 
@@ -48,11 +49,31 @@ def build_skeleton(
     # A line that only happens to pass a centre which is not drawn does not go through it.
     lines = {line for stroke in strokes if len(line := joiner.points_on(stroke)) > 1}
     whole = [line for line in lines if not any(set(line) < set(other) for other in lines)]
-    centres = [joiner.add(c.centre, max(OFF_CENTRE * c.radius / ink.cell, 1.5)) for c in rounds]
+    centres = [
+        joiner.add(c.centre, _centre_reach(ink, c, joiner.points, whole, width)) for c in rounds
+    ]
     circles = [
         joiner.circle(circle, centre) for circle, centre in zip(rounds, centres, strict=True)
     ]
     return Skeleton(tuple(joiner.points), _merged(joiner.points, sorted(whole)), tuple(circles))
+
+
+def _centre_reach(
+    ink: Ink,
+    circle: Round,
+    points: Sequence[complex],
+    lines: Sequence[tuple[int, ...]],
+    width: Callable[[], float],
+) -> float:
+    """In cells. A dot, or a point where radii end, is the centre even if it is drawn well off."""
+    nearest = min(points, key=lambda point: abs(point - circle.centre), default=None)
+    reach = OFF_CENTRE
+    if nearest is not None and abs(nearest - circle.centre) < FAR_OFF_CENTRE * circle.radius:
+        ends = sum(nearest in (points[line[0]], points[line[-1]]) for line in lines)
+        crossing = sum(points.index(nearest) in line for line in lines) - ends > 1
+        dotted = not crossing and ink.thickness(nearest) > DOT * width()
+        reach = FAR_OFF_CENTRE if ends > 1 or dotted else reach
+    return max(reach * circle.radius / ink.cell, 1.5)
 
 
 def _is_marked(ink: Ink, point: complex, width: Callable[[], float]) -> bool:
@@ -132,7 +153,7 @@ class _Joiner:
         return abs(local.imag) < ON_STROKE and -OVERSHOOT < local.real < length + OVERSHOOT
 
     def on_round(self, point: complex, circle: Round) -> bool:
-        if abs(abs(point - circle.centre) - circle.radius) > ON_STROKE * self.cell:
+        if abs(circle.beyond(point)) > ON_STROKE * self.cell:
             return False
         slack = math.degrees(2 * OVERSHOOT * self.cell / circle.radius)
         heading = plane.heading(point - circle.centre)
@@ -193,10 +214,10 @@ class _Joiner:
 
     def _cuts(self, circle: Round, foot: complex, way: complex) -> list[tuple[complex, float]]:
         """Where a line through `foot` cuts or touches a circle, and how loosely each is fixed."""
-        depth, blur = circle.radius - abs(foot - circle.centre), ON_STROKE * self.cell
+        depth, blur = -float(circle.beyond(foot)), ON_STROKE * self.cell
         if depth < 0.7 * blur:
             return [(foot, 1.5 * math.sqrt(2 * circle.radius * blur))]
-        half = math.sqrt(depth * (2 * circle.radius - depth))
+        half = math.sqrt(abs(depth * (2 * circle.radius - depth))) or 1
         reach = min(2 * blur * circle.radius / half, half)
         return [(foot + way * half, reach), (foot - way * half, reach)]
 

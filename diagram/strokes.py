@@ -8,6 +8,7 @@ are in mask cells; the detector's scale makes a stroke about one cell wide.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import cv2
 import numpy as np
@@ -28,6 +29,7 @@ SHORTEST_ARC = 16.0
 CIRCLE_VOTES = 250  # triples of cells in one round of the randomised Hough transform
 WHOLE_CIRCLE = 325  # degrees of ink beyond which the gaps are put down to labels and crossings
 ARC_GAP = 30  # degrees
+MAX_SQUASH = 0.09  # of the radius
 MAX_PRIMITIVES = 80
 
 
@@ -38,6 +40,13 @@ class Round:
     centre: complex
     radius: float
     arcs: tuple[tuple[float, float], ...]
+    squash: complex = 0j  # a picture that was stretched has an ellipse: see `beyond`
+
+    def beyond(self, points: Any) -> Any:
+        """How far outside it each point is."""
+        offsets = points - self.centre
+        bulge = (self.squash.conjugate() * np.exp(2j * np.angle(offsets))).real
+        return np.abs(offsets) - self.radius * (1 + bulge)
 
 
 def _cells(mask: Mask) -> tuple[Cells, Mask]:
@@ -67,7 +76,7 @@ def find_segments(ink: Ink, rounds: Sequence[Round]) -> list[tuple[complex, comp
         drawn = np.full(len(cells), not circle.arcs)
         for start, sweep in circle.arcs:
             drawn |= (np.angle(offsets, deg=True) - start) % 360 < sweep
-        fresh &= ~drawn | (np.abs(np.abs(offsets) - circle.radius) > BAND * ink.cell)
+        fresh &= ~drawn | (np.abs(circle.beyond(offsets + circle.centre)) > BAND * ink.cell)
     stroked = np.maximum(ink.straight, ink.circular)
     for a, b in _proposals(ink, stroked):
         if _gain(cells[fresh], a, b) < max(SHORTEST, 0.2 * abs(b - a)):
@@ -163,17 +172,35 @@ def find_rounds(ink: Ink) -> list[Round]:
         fresh = len(set((np.angle(cells[near] - centre) * radius).round().tolist()))
         if fresh < SHORTEST_ARC:
             break
-        cells = cells[np.abs(np.abs(cells - centre) - radius) > 2 * BAND]
-        arcs = _arcs(stroked, centre, radius)
-        if arcs is not None:
-            found.append(Round(ink.origin + centre * ink.cell, radius * ink.cell, arcs))
+        shape = _squashed(cells, Round(centre, radius, ()))
+        cells = cells[np.abs(shape.beyond(cells)) > 2 * BAND]
+        if (arcs := _arcs(stroked, shape)) is not None:
+            centre, radius = ink.origin + shape.centre * ink.cell, shape.radius * ink.cell
+            found.append(Round(centre, radius, arcs, shape.squash))
     return found
 
 
-def _arcs(mask: Mask, centre: complex, radius: float) -> tuple[tuple[float, float], ...] | None:
+def _squashed(cells: Cells, circle: Round) -> Round:
+    """The slight ellipse that the cells go right round, or else the circle."""
+    shape = circle
+    for band in (4 * BAND, 3 * BAND, 2 * BAND, BAND):
+        near = cells[np.abs(shape.beyond(cells)) < band]
+        ways = np.exp(1j * np.angle(near - shape.centre))
+        basis = np.c_[np.ones(len(near)), ways.real, ways.imag, (ways**2).real, (ways**2).imag]
+        radius, x, y, u, v = np.linalg.lstsq(basis, np.abs(near - shape.centre))[0].tolist()
+        shape = Round(shape.centre + complex(x, y), radius, (), complex(u, v) / (radius or 1))
+    on_it, before = (np.abs(each.beyond(cells)) < BAND for each in (shape, circle))
+    whole = len(set((np.angle(cells[on_it] - shape.centre, deg=True) // 15).tolist())) > 20
+    better = on_it.sum() >= before.sum() and 0.3 < abs(shape.squash) * shape.radius
+    return shape if whole and better and abs(shape.squash) < MAX_SQUASH else circle
+
+
+def _arcs(mask: Mask, shape: Round) -> tuple[tuple[float, float], ...] | None:
     """The drawn parts of a circle: none for a whole one, and None if too little of it is drawn."""
-    degrees = np.arange(360)
-    inked = degrees[_under(mask, centre + radius * np.exp(1j * np.radians(degrees)))[0] > INKED]
+    degrees, radius = np.arange(360), shape.radius
+    ways = np.exp(1j * np.radians(degrees))
+    rim = shape.centre + ways * (1 - shape.beyond(shape.centre + ways))
+    inked = degrees[_under(mask, rim)[0] > INKED]
     if not len(inked):
         return None
     gaps = np.flatnonzero(np.diff(inked, append=inked[0] + 360) > ARC_GAP)

@@ -22,6 +22,7 @@ UNLIKELY = 8.0  # readings that cost this much more than the best are dropped
 ROLE_FLOOR = 1e-2  # the detector is never surer than this that a text is not of some role
 LOOK_ALIKE = 1.5  # the cost of taking a letter for its twin: x for X, or 0 for O
 NO_DEGREE_SIGN = 1.5  # the cost of an angle's measure without one
+ONE_DIGIT = 4.0  # and more if it is one digit, which is far likelier to number the angle
 SPECK = 1.0  # the cost of taking a small sign for another, or for nothing
 SUBSCRIPT = 2.0  # the cost of a name such as A₁, which is rare
 SMUDGE = 4.0  # the cost of taking a prime or a subscript for a piece of a line
@@ -97,7 +98,8 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
     elif re.fullmatch("[a-z]?", small[: len(subject)]):
         amount, subject = small[len(spelling) - len(amount) :], small[: len(subject)]
         marked = "°" in amount or bool(re.fullmatch(r"[θαβ]|\([^()]*\)?", amount))
-        found += _measures(amount, "degree", cost + NO_DEGREE_SIGN * (not marked), subject or None)
+        bare = NO_DEGREE_SIGN * (not marked) + ONE_DIGIT * bool(re.fullmatch(r"\d", amount))
+        found += _measures(amount, "degree", cost + bare, subject or None)
         found += [] if marked else _measures(amount, "length", cost, subject or None)
     return tuple(found)
 

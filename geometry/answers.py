@@ -22,6 +22,15 @@ from mwp_core.printing import infix
 LONG = 24  # characters: a longer exact form is left out of the text
 CHOICE_SLACK = 0.02  # relative: books work out their choices from rounded steps
 _UNIT_AFTER = re.compile(r"(?<=[\d)π}\s])(?:sq\w* )?(m|[a-z]{2,})(?<!pi)\.?(?:\^?2|²)?\s*$")
+_CHINESE_UNITS = {
+    "平方": "",
+    "厘米": "cm",
+    "千米": "km",
+    "毫米": "mm",
+    "分米": "dm",
+    "米": "m",
+    "度": "",
+}
 _PURE = ("RatioOf", "ScaleFactorOf", "SinOf", "CosOf", "TanOf", "CotOf", "sin", "cos", "tan")
 
 
@@ -117,6 +126,9 @@ def pick_choice(
 
 def _size_of(choice: str, unit: str | None) -> float | None:
     """In the answer's unit. None for a choice that is no number, such as "cannot be told"."""
+    for word, name in _CHINESE_UNITS.items():
+        choice = choice.replace(word, name)
+    choice = re.sub(r"\^\{?2\}?\^", "²", choice)
     text = re.sub(r"^\s*(?:\(?[A-Ea-e][).]\s|[a-z]\s*=)|\$|,(?=\d{3}\b)", "", choice)
     factor: float | Fraction = 1.0
     own = _UNIT_AFTER.search(text)

@@ -1,29 +1,24 @@
 """Chooses among the readings of a picture by fitting them."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from diagram.figure import Figure
-from geometry import readings
+from geometry.conflicts import doubt
 from geometry.fit.verdict import Kind, same
-from geometry.problem import Problem
+from geometry.naming import in_view_of, joined
+from geometry.problem import Drawing, Problem
 from geometry.reasoning import Finding, examine, rescue
 from geometry.transcription import Transcript
 from geometry.vocabulary import points_in
 from geometry.wording import words
 from mwp_core.errors import InputError
-from mwp_core.expression import Expr, call
 
 # Costs over the likeliest reading's, in −log of a chance, calibrated on Geometry3K train.
 REPAIR = 1.5  # a reading this near may stand in for one that settles nothing
 RIVAL = 1.0  # one this near the chosen reading, with another answer, leaves the answer in doubt
 SAME_ANSWER = 0.01  # relative
-
-# Facts that bring in a new point: "M is the midpoint of AB" needs no M in the picture.
-_DEFINING = (
-    "IsMidpointOf", "IsMedianOf", "IsMidsegmentOf", "IsAltitudeOf", "IsCenterOf", "IsCentroidOf",
-    "IsIncenterOf", "IsCircumcenterOf", "IsOrthocenterOf",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ def choose(figure: Figure, question: Problem) -> Chosen:
     tried: list[_Tried] = []
     errors: list[InputError] = []
     best = None
-    for cost, transcript in readings.ranked(figure, question.literals, REPAIR + RIVAL):
+    for cost, transcript in in_view_of(figure, question, REPAIR + RIVAL):
         if cost > (best.cost + RIVAL if best else REPAIR):
             break
         try:
@@ -59,17 +54,44 @@ def choose(figure: Figure, question: Problem) -> Chosen:
             errors.append(error)
             continue
         tried.append(this)
-        if best and this.settled and (doubt := _doubt(best, this)):
-            return doubt
+        if best and this.settled and (torn := _doubt(best, this)):
+            return torn
         best = best or (this if this.settled else None)
     if not tried:
+        if found := _fallback(transcript, question):
+            return found
         raise errors[0]
     best = best or tried[0]
     unread, finding = best.transcript.unread, best.finding
+    if finding.verdict.kind is Kind.IMPOSSIBLE and (found := _fallback(best.transcript, question)):
+        return found
     # A number that was not read may be just what is missing, so nothing is assumed in its place.
     if not (finding.verdict.kind is Kind.FREE and re.search(r"\d", "".join(unread))):
         finding = rescue(finding)
     return Chosen(finding, (f"this lettering was not used: {', '.join(unread)}",) if unread else ())
+
+
+def _fallback(read: Transcript, question: Problem) -> Chosen | None:
+    """A question with numbers of its own may need little of a picture that was read badly.
+
+    Nothing is assumed, and no number in the picture is passed over.
+    """
+    if not any(map(doubt, question.literals)):
+        return None
+    named = {
+        name: at for name, at in read.drawing.points.items() if name in points_in(question.literals)
+    }
+    needed = [fact for fact in read.literals if doubt(fact) or fact.op.startswith("PointLiesOn")]
+    tries = {"the picture's marks": Problem(tuple(needed), read.drawing)}
+    if not any(map(doubt, needed)):
+        tries["the picture's lines"] = Problem((), Drawing(named))
+    for left_out, problem in tries.items():
+        caveats = (*question.caveats, f"{left_out} were not used: they do not fit the question")
+        with suppress(InputError):
+            finding = examine(replace(problem.joined(question), caveats=caveats))
+            if finding.verdict.kind is Kind.DETERMINED:
+                return Chosen(finding, ())
+    return None
 
 
 def _doubt(best: _Tried, rival: _Tried) -> Chosen | None:
@@ -89,21 +111,3 @@ def _doubt(best: _Tried, rival: _Tried) -> Chosen | None:
     note = f"the picture can be read as {only_in(best, rival)}, or as {only_in(rival, best)}"
     both = replace(verdict, kind=Kind.AMBIGUOUS, roots=(*verdict.roots, *others))
     return Chosen(replace(best.finding, verdict=both), (note,))
-
-
-def joined(transcript: Transcript, question: Problem) -> Problem:
-    defined: list[Expr] = [fact.args[0] for fact in question.literals if fact.op in _DEFINING]
-    defined += [
-        fact.args[-1] for fact in question.literals if fact.op in ("IntersectAt", "Collinear")
-    ]
-    known = {
-        *transcript.drawing.points,
-        *points_in([call("Point", term) if term.name else term for term in defined]),
-    }
-    if missing := [name for name in points_in(question.literals) if name not in known]:
-        seen = ", ".join(sorted(n for n in transcript.drawing.points if not n[1:].isdigit()))
-        raise InputError(
-            f"the question names {', '.join(missing)}, which the figure does not show"
-            f" (its lettered points: {seen or 'none'})"
-        )
-    return Problem(transcript.literals, transcript.drawing, hints=transcript.hints).joined(question)

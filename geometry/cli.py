@@ -11,12 +11,12 @@ from typing import Any
 import click
 
 from geometry.batches import TIME_LIMIT, Entry, solve_batch, solve_entry
-from geometry.evaluation import INPUTS, evaluate, score
+from geometry.evaluation import INPUTS, LOADERS, evaluate, score
 from geometry.proving import files
 from mwp_core.errors import InputError
 
 PATH = click.Path(path_type=Path, readable=False)
-DATASET = click.argument("dataset", type=click.Choice(["geometry3k"]))
+DATASET = click.argument("dataset", type=click.Choice(list(LOADERS)))
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 MARKDOWN = click.option("--markdown", is_flag=True, help="Print Markdown with LaTeX.")
 SECONDS = click.FloatRange(0, 1e6, min_open=True)
@@ -169,7 +169,7 @@ def parse(image: Path, plot: Path | None, as_json: bool) -> None:
 @geo.command("eval")
 @DATASET
 @click.argument("path", type=PATH)
-@click.option("--split", required=True, help="train, val or test.")
+@click.option("--split", required=True, help="train, val, test or held-out.")
 @click.option("--input", "source", type=click.Choice(INPUTS), default="image", show_default=True)
 @click.option("--limit", type=click.IntRange(1), help="Solve this many problems, drawn by --seed.")
 @METHOD
@@ -191,7 +191,7 @@ def evaluate_command(
     out: Path | None,
 ) -> None:
     """Solve and score a split of the data set in PATH."""
-    _show(evaluate(path, split, source, out, jobs, limit, seed, timeout), as_json)
+    _show(evaluate(path, split, source, out, jobs, limit, seed, timeout, dataset), as_json)
 
 
 @geo.command("score")
@@ -204,11 +204,11 @@ def score_command(
     dataset: str, path: Path, predictions: Path, split: str | None, as_json: bool
 ) -> None:
     """Score a JSON Lines file of PREDICTIONS, each with id, value and choice."""
-    _show(score(path, predictions, split), as_json)
+    _show(score(path, predictions, split, dataset), as_json)
 
 
 @geo.command()
-@click.argument("network", type=click.Choice(["detector", "reader", "ranker"]))
+@click.argument("network", type=click.Choice(["detector", "reader", "scribe", "ranker"]))
 @click.option("--data", type=PATH, default=Path(), help="The folder with PGDP5K/ and geometry3k/.")
 @click.option("--out", type=PATH, required=True, help="The ONNX file to write.")
 @click.option("--steps", type=click.IntRange(1), help="By default, a full run.")

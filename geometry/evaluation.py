@@ -1,8 +1,9 @@
-"""Runs and scores Geometry3K."""
+"""Runs and scores Geometry3K, GeoQA and FormalGeo7K."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
@@ -10,13 +11,21 @@ from statistics import mean, median
 from typing import Any
 
 from geometry.batches import TIME_LIMIT, Entry, read_entries, solve_entries
-from mathsets import geometry3k
-from mathsets.geometry3k import Problem
+from geometry.cdl import incidences, to_forms
+from mathsets import formalgeo, geometry3k, geoqa
 from mathsets.scoring import Mark, Score, tally
 from mwp_core.errors import InputError
 from mwp_core.results import Record
 
-INPUTS = ("image", "forms", "gold-diagram", "gold-text")
+Problem = geometry3k.Problem | geoqa.Problem | formalgeo.Problem
+
+LOADERS: dict[str, Callable[[Path, str], Sequence[Problem]]] = {
+    "geometry3k": geometry3k.load,
+    "geoqa": geoqa.load,
+    "formalgeo7k": formalgeo.load,
+}
+INPUTS = ("image", "forms", "gold-diagram", "gold-text", "chinese")
+_SPLITS = {"geometry3k": geometry3k.SPLITS, "geoqa": ("test",), "formalgeo7k": formalgeo.SPLITS}
 
 
 @dataclass(frozen=True)
@@ -57,13 +66,14 @@ def evaluate(
     limit: int | None = None,
     seed: int = 0,
     seconds: float = TIME_LIMIT,
+    dataset: str = "geometry3k",
 ) -> Report:
     """Solve a split, or `limit` problems of it drawn by `seed`. A run into `out` can be resumed.
 
     The choices never reach the solver's reasoning: a letter is matched to the finished answer. So
     one run gives both completion and choice.
     """
-    problems = geometry3k.load(root, split)
+    problems = LOADERS[dataset](root, split)
     if limit is not None and limit < len(problems):
         problems = Random(seed).sample(problems, limit)
     entries = [Entry(json.dumps(_fields(p, source)).encode(), n) for n, p in enumerate(problems, 1)]
@@ -80,21 +90,33 @@ def evaluate(
 
 
 def _fields(problem: Problem, source: str) -> dict[str, Any]:
-    fields: dict[str, Any] = {"id": problem.id, "choices": problem.choices}
-    forms: tuple[str, ...] = ()
-    if source in ("image", "gold-text"):
-        fields["image"] = str(problem.image)
+    """A batch line: the figure from the picture or from forms, and likewise the question."""
+    figure: dict[str, Any] = {}
+    diagram, text = list[str](), list[str]()
+    fields: dict[str, Any] = {"id": problem.id, "question": problem.question}
+    if isinstance(problem, formalgeo.Problem):
+        diagram, figure["lines"] = incidences(problem.construction)
+        text = to_forms((*problem.facts, problem.goal))
+        fields["question"] = problem.chinese if source == "chinese" else problem.question
     else:
-        forms = problem.diagram_forms
-        fields |= {"points": problem.points, "lines": problem.lines}
-    if source in ("image", "gold-diagram"):
-        fields["question"] = problem.question
-    else:
-        forms = problem.text_forms + forms
-    return fields if source == "image" else {**fields, "forms": forms}
+        fields["choices"] = problem.choices
+    if isinstance(problem, geometry3k.Problem):
+        diagram, text = [*problem.diagram_forms], [*problem.text_forms]
+        figure = {"points": problem.points, "lines": problem.lines}
+    if (source == "chinese" and not isinstance(problem, formalgeo.Problem)) or (
+        source != "image" and isinstance(problem, geoqa.Problem)
+    ):
+        raise InputError(f"this data set has nothing for --input {source}")
+    if source in ("forms", "gold-text"):
+        fields |= {"question": "", "forms": text}
+    if source in ("forms", "gold-diagram"):
+        return {**fields, **figure, "forms": fields.get("forms", []) + diagram}
+    return {**fields, "image": str(problem.image)}
 
 
-def score(root: Path, predictions: Path, split: str | None = None) -> Report:
+def score(
+    root: Path, predictions: Path, split: str | None = None, dataset: str = "geometry3k"
+) -> Report:
     """Score a JSON Lines file of `id`, `value` and `choice`. A missing problem counts as wrong.
 
     Without `split`, it is the one that the ids belong to.
@@ -106,8 +128,14 @@ def score(root: Path, predictions: Path, split: str | None = None) -> Report:
     if len(set(ids)) < len(ids):
         twice = next(name for name in ids if ids.count(name) > 1)
         raise InputError(f"problem {twice} is predicted more than once")
-    split = split or geometry3k.split_of(root, ids[0])
-    problems = geometry3k.load(root, split)
+    for name in [split] if split else _SPLITS[dataset]:
+        with suppress(*[] if split else [FileNotFoundError]):
+            problems = LOADERS[dataset](root, name)
+            if split or any(problem.id == ids[0] for problem in problems):
+                split = name
+                break
+    else:
+        raise InputError(f"no split in {root} has a problem {ids[0]}")
     if strangers := sorted(set(ids) - {problem.id for problem in problems}):
         raise InputError(f"problem {strangers[0]} is not in the {split} split")
     return _report(problems, records)
@@ -134,9 +162,10 @@ def _report(problems: Sequence[Problem], records: Iterable[Record]) -> Report:
     groups: dict[str, list[Mark]] = defaultdict(list)
     for problem in problems:
         mark = problem.mark(*given.get(problem.id, (None, None))[:2])
-        kinds = [f"goal: {goal}" for goal in problem.goals] + [
-            f"shape: {s}" for s in problem.shapes
-        ]
+        kinds = []
+        if isinstance(problem, geometry3k.Problem):
+            kinds += [f"goal: {goal}" for goal in problem.goals]
+            kinds += [f"shape: {shape}" for shape in problem.shapes]
         for name in ("all", *kinds):
             groups[name].append(mark)
     seconds = tuple(time for *_, time in given.values() if isinstance(time, float))

@@ -23,6 +23,7 @@ from geometry.vocabulary import (
     is_wildcard,
     length,
     letters,
+    with_rims,
 )
 from geometry.wording import words
 from mwp_core.expression import Expr, call, symbol
@@ -68,7 +69,7 @@ def ground(problem: Problem, drawing: Drawing) -> Grounded:
     drawing = _apart(drawing)
     scene = Scene(problem.literals, drawing)
     literals = [done for literal in problem.literals for done in wildcards.ground(scene, literal)]
-    literals = _label_numbered_angles(literals)
+    literals = _label_numbered_angles(with_rims(literals))
     literals = [_choose_side(literal) for literal in literals]
     goals = tuple(arg for literal in literals if literal.op == "Find" for arg in literal.args)
     facts = [literal for literal in literals if literal.op != "Find"]
@@ -81,7 +82,8 @@ def ground(problem: Problem, drawing: Drawing) -> Grounded:
         n.args[1].name for f in facts for n in f.walk() if n.op == "InUnit" and n.args[1:]
     )
     unit = units.most_common(1)[0][0].removeprefix("unit_") if units else problem.format.unit
-    p, rows, unused = Primitives(scene, unit), {}, []
+    p, rows = Primitives(scene, unit), {}
+    unused = list(problem.caveats)
     for fact in facts:
         try:
             rows[fact] = relations(p, fact)

@@ -106,8 +106,11 @@ def _name(claim: Expr, used: Sequence[Expr], meaning: Meaning) -> str:
             return "adding and taking away areas"
         if goal.op == "PerimeterOf":
             return "adding the sides"
+        if goal.op in ("InradiusOf", "CircumradiusOf", "DistanceOf", "HeightOf", "ApothemOf"):
+            return "from the area"
     facts = {fact.op for fact in used} - {"Equals", "PointLiesOnLine", "Collinear", "IntersectAt"}
-    return _FACT_NAMES.get(facts.pop(), "") if len(facts) == 1 else ""
+    alone = len(facts) == 1 and sum(fact.op == "Equals" for fact in used) < 2
+    return _FACT_NAMES.get(facts.pop(), "") if alone else ""
 
 
 def _has_area(form: Form) -> bool:
@@ -167,12 +170,12 @@ def _combination(target: Form, rows: Sequence[Form]) -> list[tuple[Fraction, For
 
 def _sum(parts: Sequence[tuple[exact.Number, Expr | None]]) -> Expr:
     total = None
-    for factor, term in parts:
+    for factor, term in sorted(parts, key=lambda part: float(part[0]) < 0):
         minus = float(factor) < 0 and total is not None
         size = exact.tree(-factor if minus else factor)
         if term is not None and size.op == "/" and size.args[1].value:
             size = (term if size.args[0].value == 1 else size.args[0] * term) / size.args[1]
         elif term is not None:
-            size = term if size.value == 1 else size * term
+            size = term if size.value == 1 else -term if size.value == -1 else size * term
         total = size if total is None else total - size if minus else total + size
     return total or number(0)

@@ -10,6 +10,7 @@ from mwp_core.errors import InputError
 from mwp_core.expression import Expr
 
 LOOKS_EQUAL = 3.0  # degrees between two angles
+EXACT = 1e-6  # degrees: only a figure that has been fitted is this near
 UPRIGHT = 86.0  # degrees: a line at least this steep to a side looks like its altitude
 
 
@@ -55,7 +56,7 @@ def apex(scene: Scene, ring: Sequence[str]) -> tuple[str, str, str]:
         return abs(scene.opening(b, a, c) - scene.opening(b, c, a))
 
     best, second, _ = sorted(plane.round_triples(sized(ring, 3, "apex")), key=misfit)
-    if misfit(best) >= 0 and misfit(second) < LOOKS_EQUAL:
+    if misfit(best) >= 0 and misfit(second) < LOOKS_EQUAL and misfit(best) > EXACT:
         raise NotShownError(f"the figure does not show which sides of {''.join(ring)} are equal")
     return best
 
@@ -91,7 +92,7 @@ def base(scene: Scene, term: Expr) -> Segment:
 
     level = [side for side in sides if plane.skew(scene.vector(*side), 1) < 90 - UPRIGHT]
     found = [side for side in sides if has_altitude(side)] or level
-    found = found or (sides if core(term).op in ("Rhombus", "Square") else [])
+    found = found or (sides if core(term).op in ("Rhombus", "Square", "Trapezoid") else [])
     if not found:
         raise NotShownError(f"the figure does not show which side of {''.join(ring)} is its base")
     return max(found, key=lambda side: scene.at[side[0]].imag + scene.at[side[1]].imag)

@@ -6,9 +6,19 @@ from random import Random
 
 from diagram import plane
 from geometry.problem import Drawing
-from geometry.vocabulary import POLYGONS, core, is_point, letters, points_in
-from mwp_core.expression import Expr
+from geometry.vocabulary import (
+    ANY,
+    POLYGONS,
+    core,
+    is_point,
+    is_wildcard,
+    letters,
+    points_in,
+    with_rims,
+)
+from mwp_core.expression import Expr, call
 
+_CEVIANS = ("IsMedianOf", "IsAltitudeOf", "IsHeightOf", "IsMidsegmentOf", "Bisects")
 STEEP = 15.0  # degrees: lines that meet at less than this do not fix their crossing well
 
 
@@ -34,9 +44,36 @@ def pin_down(literals: Sequence[Expr], drawing: Drawing) -> Drawing:
     return replace(drawing, points=at)
 
 
+def spelled_out(literals: Sequence[Expr]) -> list[Expr]:
+    """For a figure with no drawing: "the circle" and "the triangle" get the names that it has."""
+    nodes = [node for literal in literals for node in literal.walk()]
+    named = {n.op: n for n in nodes if n.op in (*POLYGONS, "Circle") and not is_wildcard(n)}
+    centres = [letters(n)[0] for n in nodes if n.op == "IsCenterOf" and n.args[-1].op == "Circle"]
+    spare = next(
+        name
+        for name in (*centres, "O", "O1", "O2")
+        if name in centres or name not in points_in(literals)
+    )
+    named.setdefault("Circle", call("Circle", spare))
+
+    def name(node: Expr) -> Expr:
+        alone = sum(n.op == node.op and not is_wildcard(n) for n in set(nodes)) < 2
+        return (
+            named.get(node.op, node) if node.args and node.args[0].name == ANY and alone else node
+        )
+
+    literals = with_rims(literal.rewrite(name) for literal in literals)
+    met = {arg for fact in literals if fact.op == "IntersectAt" for arg in fact.args}
+    for line, circle in [fact.args for fact in literals if fact.op == "Tangent" and fact.args[1:]]:
+        rim = [call("PointLiesOnCircle", end, circle) for end in letters(line)]
+        if line.op == "Line" and line not in met and rim[1:] and not set(rim) & set(literals):
+            literals.append(rim[1])  # the tangent PA touches at A
+    return literals
+
+
 def _feet(fact: Expr, at: Mapping[str, complex]) -> list[tuple[str, ...]]:
     """Each end of a median, altitude or midsegment, with the side that it is on."""
-    if fact.op not in ("IsMedianOf", "IsAltitudeOf", "IsMidsegmentOf") or len(fact.args) != 2:
+    if fact.op not in _CEVIANS or len(fact.args) < 2 or core(fact.args[1]).op not in POLYGONS:
         return []
     ends, ring = letters(fact.args[0]), letters(core(fact.args[1]))
     if len(ring) == 3 and len(set(ring) - set(ends)) == 2:
@@ -50,8 +87,19 @@ def _feet(fact: Expr, at: Mapping[str, complex]) -> list[tuple[str, ...]]:
     return [(end, *leg) for end, leg in zip(ends, legs, strict=False)]
 
 
-def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
-    """A random drawing that keeps what the literals say of order: between, round, convex."""
+def _centre(role: str, corners: Sequence[complex]) -> complex:
+    """Near enough for the fit: two of a triangle's centres may lie outside it."""
+    if role in ("IsOrthocenterOf", "IsCircumcenterOf") and len(corners) == 3:
+        centre = plane.fit_circle(corners)[0]
+        return sum(corners) - 2 * centre if role == "IsOrthocenterOf" else centre
+    return sum(corners) / len(corners)
+
+
+def place(literals: Sequence[Expr], drawing: Drawing, rng: Random, shear: float = 0) -> Drawing:
+    """A random drawing that keeps what the literals say of order: between, round, convex.
+
+    A `shear` makes its polygons lean, and so often obtuse.
+    """
     at = dict(drawing.points)
     middle = sum(at.values()) / len(at) if at else 0j
     reach = max((abs(z - middle) for z in at.values()), default=0) or 100.0
@@ -77,19 +125,20 @@ def place(literals: Sequence[Expr], drawing: Drawing, rng: Random) -> Drawing:
             first = rng.uniform(0, 360)
             for index, name in enumerate(names):
                 turn = first + 360 * (index + rng.uniform(-0.45, 0.45)) / len(names)
-                at[name] = middle + plane.rotated(reach, turn)
+                corner = plane.rotated(reach, turn)
+                at[name] = middle + corner + shear * corner.imag
     rows = [letters(node) for node in nodes if node.op == "Collinear" and len(node.args) == 3]
     between += [(middle_, a, b) for a, middle_, b in rows]
     for node in nodes:
         for foot, a, b in _feet(node, at):
-            if node.op == "IsAltitudeOf" and {a, b} <= set(at):  # it may fall outside the side
+            if node.op in _CEVIANS[1:3] and {a, b} <= set(at):  # it may fall outside the side
                 share = rng.choice((-0.6, 0.4, 0.6, 1.6)) + rng.uniform(-0.2, 0.2)
                 at.setdefault(foot, at[a] + (at[b] - at[a]) * share)
             between.append((foot, a, b))
         if node.op.endswith(("enterOf", "CentroidOf")) and len(node.args) == 2:
             corners = [at[name] for name in letters(core(node.args[1])) if name in at]
             if len(corners) > 2:
-                at.setdefault(letters(node)[0], sum(corners) / len(corners))
+                at.setdefault(letters(node)[0], _centre(node.op, corners))
     anywhere_on = [
         (letters(node)[-1], *letters(figure))
         for node in nodes

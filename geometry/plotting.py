@@ -126,5 +126,5 @@ def _add_facts(sketch: Sketch, facts: Iterable[Expr], ink: Ink) -> None:
     for centre, name in dict.fromkeys(radii):
         far = abs(at[name] - at[centre])
         alike = {n for c, n in radii if c == centre and abs(abs(at[n] - at[c]) / far - 1) < 1e-6}
-        round_ = len(alike) > 2 or not any(c in alike for c, _ in radii)
+        round_ = len(alike) > 2
         sketch.paths.append((arc(at[centre], at[name]) if round_ else [at[centre], at[name]], ink))

@@ -52,6 +52,13 @@ def _bisector(p: Primitives, a: str, vertex: str, b: str, through: str) -> Form:
     return p.level(half)
 
 
+def _foot_on(p: Primitives, foot: str, side: Segment, vertex: str) -> list[Form]:
+    short = abs(p.scene.area((*side, foot))) > SHORT_OF_THE_SIDE * abs(
+        p.scene.area((*side, vertex))
+    )
+    return [] if short else p.collinear(foot, *side)
+
+
 def _touches(p: Primitives, segment: Segment, circle: Circle) -> list[Form]:
     scene = p.scene
     row = scene.line_through(*segment)
@@ -244,7 +251,9 @@ def _congruent(p: Primitives, first: Expr, second: Expr) -> list[Form]:
 
 @defines("Tangent")
 def _tangent(p: Primitives, first: Expr, second: Expr) -> list[Form]:
-    circle = p.scene.circle(second)
+    rings = [c for c in p.scene.circles if c.term.args[:1] == second.args[:1]]
+    concentric = first.op == "Line" and len(second.args) == 1 and rings[1:]
+    circle = min(rings, key=lambda c: c.radius) if concentric else p.scene.circle(second)
     if first.op != "Circle":
         return _touches(p, p.scene.line(first), circle)
     small, large = sorted((p.scene.circle(first), circle), key=lambda c: c.radius)
@@ -337,8 +346,9 @@ def _bisects(p: Primitives, line: Expr, whole: Expr) -> list[Form]:
         middle = parts.meeting(p.scene, segment, other)
         return [*_midpoint(p, middle, other), *p.collinear(middle, *segment)]
     if core(whole).op in POLYGONS:
-        vertex, _, (a, b) = parts.cevian(p.scene, segment, p.scene.polygon(whole))
-    elif is_wildcard(whole):
+        vertex, foot, (a, b) = parts.cevian(p.scene, segment, p.scene.polygon(whole))
+        return [_bisector(p, a, vertex, b, foot), *_foot_on(p, foot, (a, b), vertex)]
+    if is_wildcard(whole):
         vertex = max(segment, key=lambda end: _is_corner(p, end))
         a, vertex, b = p.scene.angle(call("Angle", vertex))
     else:
@@ -362,14 +372,16 @@ def _perpendicular_bisector(p: Primitives, line: Expr, whole: Expr) -> list[Form
 
 
 @defines("IsAltitudeOf", "IsHeightOf")
-def _altitude(p: Primitives, line: Expr, shape: Expr) -> list[Form]:
+def _altitude(p: Primitives, line: Expr, shape: Expr, *onto: Expr) -> list[Form]:
     scene, segment = p.scene, p.scene.line(line)
+    if onto and onto[0].op == "Line":
+        side = scene.line(onto[0])
+        foot, top = sorted(segment, key=lambda end: abs(scene.area((*side, end))))
+        return [p.perpendicular(segment, side), *_foot_on(p, foot, side, top)]
     ring = scene.points(shape, 3) if shape.op == "Angle" else scene.polygon(shape)
     if len(ring) == 3 and not set(segment) <= set(ring):
-        _, foot, side = parts.cevian(scene, segment, ring)
-        short = abs(scene.area((*side, foot)) / scene.area(ring)) > SHORT_OF_THE_SIDE
-        on_side = [] if short else p.collinear(foot, *side)
-        return [p.perpendicular(segment, side), *on_side]
+        vertex, foot, side = parts.cevian(scene, segment, ring)
+        return [p.perpendicular(segment, side), *_foot_on(p, foot, side, vertex)]
     sides = plane.round_pairs(ring)
     side = max(sides, key=lambda s: plane.skew(scene.vector(*s), scene.vector(*segment)))
     return [p.perpendicular(segment, side)]
@@ -391,7 +403,7 @@ def _midsegment(p: Primitives, line: Expr, shape: Expr) -> list[Form]:
 @defines("IsMedianOf")
 def _median(p: Primitives, line: Expr, shape: Expr) -> list[Form]:
     ring = p.scene.polygon(shape)
-    if len(ring) != 3:
+    if len(ring) != 3 or set(p.scene.line(line)).isdisjoint(ring):
         return _midsegment(p, line, shape)
     _, foot, side = parts.cevian(p.scene, p.scene.line(line), ring)
     return _midpoint(p, foot, side)
@@ -440,6 +452,6 @@ def _centre(p: Primitives, point: Expr, shape: Expr) -> list[Form]:
     name = p.scene.point(point)
     if core(shape).op != "Circle":
         return _all_equal(p.length(name, vertex) for vertex in p.scene.polygon(shape))
-    if p.scene.circle(shape).centre != name:
+    if letters(core(shape))[0] != name and p.scene.circle(shape).centre != name:
         raise NotShownError(f"{name} is not drawn at the centre of the circle")
     return []

@@ -63,7 +63,9 @@ class Problem:
     drawing: Drawing = field(default_factory=Drawing)
     format: Format = field(default_factory=Format)
     hints: tuple[Expr, ...] = ()
+    caveats: tuple[str, ...] = ()  # what was set aside or guessed in reading it
 
     def joined(self, question: "Problem") -> "Problem":
         """This problem with a question's literals added, to be answered in its format."""
-        return replace(self, literals=self.literals + question.literals, format=question.format)
+        literals = self.literals + question.literals
+        return replace(self, literals=literals, format=question.format, caveats=question.caveats)

@@ -8,7 +8,7 @@ import numpy as np
 from geometry import assumptions, conflicts, slips
 from geometry.fit.verdict import Kind, Verdict, same
 from geometry.grounding import Grounded, ground
-from geometry.placement import pin_down, place
+from geometry.placement import pin_down, place, spelled_out
 from geometry.problem import MAX_POINTS, Problem
 from geometry.vocabulary import points_in
 from mwp_core.errors import InputError
@@ -33,6 +33,8 @@ def examine(problem: Problem) -> Finding:
     """What the facts say by themselves."""
     if not any(literal.op == "Find" and literal.args for literal in problem.literals):
         raise InputError("there is no goal: nothing says what to find")
+    if not problem.drawing.points:
+        problem = replace(problem, literals=tuple(spelled_out(problem.literals)))
     names = {*points_in(problem.literals), *problem.drawing.points}
     if len(names) > MAX_POINTS:
         raise InputError(f"there are {len(names):,} points; the limit is {MAX_POINTS}")

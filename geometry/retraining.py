@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from diagram.training import detector, lettering, ranker, reader
+from diagram.training import detector, lettering, ranker, reader, scribe
 from geometry.generation.figures import lettered_figure
 from geometry.literals import from_forms
 from geometry.solver import solve_forms
@@ -12,16 +12,25 @@ from geometry.weak_labels import letterings
 from mathsets import formalgeo, geometry3k, pgdp5k
 from mwp_core.results import with_progress
 from mwp_core.training import Schedule
+from mwp_core.typography import plain
 
 
 def retrain(network: str, data: Path, out: Path, steps: int | None = None, seed: int = 0) -> None:
     """`data` holds the data sets' folders. A stopped run resumes from `out` + ".checkpoint"."""
     lettering.require_fonts()
-    usual = {"detector": detector.STEPS, "reader": reader.STEPS, "ranker": ranker.STEPS}[network]
+    usual = {"detector": detector, "reader": reader, "scribe": scribe, "ranker": ranker}[
+        network
+    ].STEPS
     schedule = Schedule(steps or usual, out.with_name(out.name + ".checkpoint"), seed=seed)
     if network == "reader":
         problems = formalgeo.load(data / "formalgeo7k_v1", "train")
         reader.train(letterings(with_progress(problems, len(problems))), schedule, out)
+    elif network == "scribe":
+        questions = [problem.question for problem in geometry3k.load(data / "geometry3k", "train")]
+        questions += [
+            problem.question for problem in formalgeo.load(data / "formalgeo7k_v1", "train")
+        ]
+        scribe.train([plain(question) for question in questions], schedule, out)
     elif network == "detector":
         diagrams = pgdp5k.load(data / "PGDP5K", "train")
         annotated = [detector.annotate(d.image, d.outlines) for d in diagrams]

@@ -42,18 +42,20 @@ def solve(
     from geometry.choosing import choose
     from geometry.parsed import Parsed
     from geometry.question import parse_question
+    from geometry.question.choices import split_choices
 
     def work() -> Result:
         check_size(question)
+        text, listed = split_choices(question)
         figure = parse_diagram(Path(image))
         pages = [Parsed.of(figure).overlay()] if plot else []
         if plot:  # now, so that it is there to look at even if the question is refused
             save(Path(plot), *pages)
         asked = from_forms(forms)
         if question or not forms:
-            asked = asked.joined(parse_question(question, *readings.vocabulary(figure)))
+            asked = asked.joined(parse_question(text, *readings.vocabulary(figure), True))
         chosen = choose(figure, asked)
-        return _finish(chosen.finding, asked.format, choices, plot, pages, chosen.notes)
+        return _finish(chosen.finding, asked.format, choices or listed, plot, pages, chosen.notes)
 
     return _timed(work)
 

@@ -1,16 +1,17 @@
 """Writes one reading of a figure as literals and a drawing."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import count, pairwise
 
 from diagram import plane
 from diagram.figure import Box, Figure, Reading, Target
-from geometry.problem import Drawing, DrawnCircle
-from geometry.vocabulary import ANY, SIDES, equals, length, letters, line
+from geometry.problem import Drawing, DrawnCircle, Segment
+from geometry.vocabulary import ANY, SIDES, equals, length, letters, line, renamed
 from mwp_core.expression import Expr, call, number, symbol
 
+ASKEW = 0.3  # of the radius: how far off the middle the point that names a circle may be
 LOOKS_EQUAL = 12.0  # degrees between two angles whose arcs can mean that they are equal
 
 
@@ -22,6 +23,28 @@ class Transcript:
     drawing: Drawing
     hints: tuple[Expr, ...]
     unread: tuple[str, ...]
+    guessed: tuple[str, ...] = ()  # names that the question has and the picture lacks
+
+    def renamed(self, names: Mapping[str, str]) -> "Transcript":
+        def ends(pairs: Sequence[Segment]) -> tuple[Segment, ...]:
+            return tuple((names.get(a, a), names.get(b, b)) for a, b in pairs)
+
+        old = self.drawing
+        drawing = replace(
+            old,
+            points={names.get(name, name): at for name, at in old.points.items()},
+            lines=ends(old.lines),
+            circles={
+                renamed(t, names): DrawnCircle(c.radius, ends(c.arcs))
+                for t, c in old.circles.items()
+            },
+        )
+        literals, hints = (
+            [renamed(term, names) for term in terms] for terms in (self.literals, self.hints)
+        )
+        return Transcript(
+            tuple(literals), drawing, tuple(hints), self.unread, (*self.guessed, *names.values())
+        )
 
 
 def transcribe(
@@ -30,7 +53,7 @@ def transcribe(
     marked: Sequence[Target | None],
     centre: str | None = None,
 ) -> Transcript:
-    """`readings` has one entry a label and `marked` one a mark. `centre` names a bare centre."""
+    """`readings` has one entry a label and `marked` one a mark. `centre` names a circle's."""
     writer = _Writer(figure, readings, centre)
     skeleton, names = figure.skeleton, writer.names
     literals = [
@@ -48,7 +71,7 @@ def transcribe(
         literals += writer.label(reading, label.box)
     facts, hints = writer.marks(marked, {reading.target for reading in readings})
     used = {point for row in skeleton.lines for point in row} | writer.lettered
-    used |= {point for circle in skeleton.circles for point in (circle.centre, *circle.points)}
+    used |= {*writer.centres, *(point for circle in skeleton.circles for point in circle.points)}
     spans = [(names[row[0]], names[row[-1]]) for row in skeleton.lines]
     drawing = Drawing(
         {names[index]: skeleton.points[index] for index in sorted(used)},
@@ -72,9 +95,14 @@ class _Writer:
         centres = [circle.centre for circle in self.skeleton.circles]
         if centre and centre not in given.values() and len(set(centres)) == 1:
             given.setdefault(centres[0], centre)
+        at = self.skeleton.points
+        for index in (index for index, name in given.items() if name == centre):
+            for place, circle in enumerate(self.skeleton.circles):  # drawn askew, as books do
+                near = abs(at[index] - at[circle.centre]) < ASKEW * circle.radius
+                centres[place] = index if near and circle.centre not in given else centres[place]
+        self.centres = centres
         spare = (f"P{n}" for n in count(1) if f"P{n}" not in given.values())
         self.lettered = set(given)
-        at = self.skeleton.points
         for index in sorted(range(len(at)), key=lambda i: at[i].imag + at[i].real / 4):
             given[index] = given.get(index) or next(spare)
         self.names = [given[index] for index in range(len(at))]

@@ -1,9 +1,9 @@
 """The names of things in the literal language, and small questions about terms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from mwp_core.expression import Expr, call
+from mwp_core.expression import Expr, call, symbol
 
 # Each kind of polygon with its number of sides, where that is fixed.
 POLYGONS: dict[str, int | None] = {
@@ -68,6 +68,30 @@ def points_in(literals: Iterable[Expr]) -> list[str]:
                 names = node.args[:1] if node.op == "Circle" else node.args
                 found.update({arg.name: None for arg in names if is_point(arg)})
     return list(found)
+
+
+def with_rims(literals: Iterable[Expr]) -> list[Expr]:
+    """The literals, and that the ends of their chords and the like are on their circles."""
+    found = []
+    for fact in literals:
+        found.append(fact)
+        circles = [arg for arg in fact.args if arg.op == "Circle" and not is_wildcard(arg)]
+        if fact.op == "IntersectAt":
+            ends = letters(fact)[-1:]
+        elif fact.op in ("IsChordOf", "IsDiameterOf", "InscribedIn") and circles == [
+            *fact.args[1:]
+        ]:
+            ends = letters(core(fact.args[0])) if core(fact.args[0]).op in FIGURES else ()
+        else:
+            continue
+        found += [call("PointLiesOnCircle", e, c) for e in ends if e[:1].isupper() for c in circles]
+    return list(dict.fromkeys(found))
+
+
+def renamed(term: Expr, names: Mapping[str, str]) -> Expr:
+    if term.name:
+        return symbol(names.get(term.name, term.name))
+    return Expr(term.op, tuple([renamed(arg, names) for arg in term.args])) if term.args else term
 
 
 def line(a: str, b: str) -> Expr:

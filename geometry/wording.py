@@ -104,6 +104,8 @@ def describe(facts: Sequence[Expr]) -> tuple[str, ...]:
     for fact in facts:
         if fact.op in ("PointLiesOnLine", "PointLiesOnCircle") and letters(fact)[0]:
             places.setdefault(fact.args[1], []).append(words(fact.args[0]))
+        elif fact.op == "Circle" and fact.args[1:] and not fact.args[1].name.startswith("radius_"):
+            said.append(f"{words(fact)} has the radius {words(fact.args[1])}")
         elif fact not in qualified and fact.op != "Circle":
             said.append(words(fact))
     said += [

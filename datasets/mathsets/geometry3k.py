@@ -43,14 +43,6 @@ def load(root: Path, split: str) -> list[Problem]:
     return [_problem(f) for f in sorted(folders, key=lambda f: (len(f.name), f.name))]
 
 
-def split_of(root: Path, problem: str) -> str:
-    """The split that holds a problem. Raises FileNotFoundError if none does."""
-    for split in SPLITS:
-        if (root / split / problem / "data.json").exists():
-            return split
-    raise FileNotFoundError(f"no split in {root} has a problem {problem}")
-
-
 def _problem(folder: Path) -> Problem:
     data = json.loads((folder / "data.json").read_bytes())
     logic = folder / "logic_form.json"

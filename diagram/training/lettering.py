@@ -190,13 +190,14 @@ def _paste(page: Ink, ink: Ink, x: int, y: int) -> None:
     np.maximum(window, ink[: window.shape[0], : window.shape[1]], out=window)
 
 
-def typeset(rng: Rng, label: str, family: tuple[str, str]) -> Ink:
-    """The label's ink, trimmed, at EM pixels to the em."""
+def typeset(rng: Rng, label: str, family: tuple[str, str], prose: bool = False) -> Ink:
+    """The label's ink, trimmed, at EM pixels to the em. In `prose`, words are upright."""
     upright, italic = family
     slanted = italic if rng.random() < 0.75 else upright
     if len(label) == 1 and label.islower() and rng.random() < 0.15:
         slanted = pick(rng, SCRIPT_FONTS)
-    tracking, space = int(rng.integers(-1, 3)), int(rng.integers(4, 14))
+    tracking, space = int(rng.integers(-1, 3)), int(rng.integers(4, 14)) + 5 * prose
+    spans = [word.span() for word in re.finditer(r"[A-Z]?[a-z]{2,}", label)] * prose
     page, x, base = np.zeros((3 * EM, (len(label) + 2) * (EM + 8)), np.uint8), EM // 2, 2 * EM
 
     def small(text: str, scale: float) -> Ink:
@@ -221,6 +222,15 @@ def typeset(rng: Rng, label: str, family: tuple[str, str]) -> Ink:
             _paste(page, below, x + 2 + (width - below.shape[1]) // 2, bar + gap + 2)
             page[bar : bar + 2, x + 2 : x + 2 + width] = 255
             x += width + 5
+        elif character in "⌢‾":
+            names = re.match("[A-Z]*", label[piece.end() :])
+            width = sum(_glyph(slanted, name)[1] for name in (names[0] if names else ""))
+            across = np.linspace(-1, 1, 12)
+            rise = (1 - across**2) * rng.uniform(5, 9) * (character == "⌢")
+            path = np.c_[
+                x + 3 + (across + 1) * width / 2, base - rng.integers(33, 38) - rise
+            ].tolist()
+            cv2.polylines(page, [np.array(path, np.int32)], False, 255, 2, cv2.LINE_AA)
         elif character == " ":
             x += space
         elif character in "²³" or (character.isdigit() and label[0].isupper() and len(label) == 2):
@@ -233,9 +243,14 @@ def typeset(rng: Rng, label: str, family: tuple[str, str]) -> Ink:
             in_unit = (
                 piece.start() > label.rfind(" ") > 0 and label.split()[-1].rstrip("²") in UNITS
             )
-            font = slanted if character.isalpha() and not in_unit else upright
+            in_word = any(start <= piece.start() < end for start, end in spans)
+            font = slanted if character.isalpha() and not in_unit and not in_word else upright
             if character in "πθαβγφ" or (character in "+-=°'" and rng.random() < 0.5):
                 font = pick(rng, SYMBOL_FONTS)
+            elif character in "∠△⊙⊥∥≅∼":
+                font = pick(rng, ("DejaVuSans", "FreeSerif", "DejaVuSerif", "latinmodern-math"))
+            elif character in "*▁":
+                character = pick(rng, "·×") if character == "*" else "_"
             elif character == "ℓ":
                 font = pick(rng, ("FreeSerif", "DejaVuSans", "Carlito-Italic"))
             if character == "-":

@@ -28,8 +28,9 @@ REAL_SHARE, TINY_SHARE = 0.12, 0.25  # of a batch: real crops, and labels a doze
 class Reader(nn.Module):
     """(n, 1, 32, w) ink to (n, w / 2, alphabet) scores."""
 
-    def __init__(self) -> None:
+    def __init__(self, letters: int = len(networks.ALPHABET)) -> None:
         super().__init__()
+        self.count = letters
         self.strokes = nn.Sequential(
             convolution(1, 32, 2, (5, 5)),
             convolution(32, 64, 2),
@@ -40,14 +41,14 @@ class Reader(nn.Module):
         self.context = nn.ModuleList(
             convolution(WIDTH, WIDTH, kernel=(1, 3), dilation=reach) for reach in (1, 2, 3, 1)
         )
-        self.letters = nn.Conv2d(WIDTH, 2 * len(networks.ALPHABET), 1)
+        self.letters = nn.Conv2d(WIDTH, 2 * letters, 1)
 
     def forward(self, ink: torch.Tensor) -> torch.Tensor:
         x = self.columns(self.strokes(ink).flatten(1, 2).unsqueeze(2))
         for layer in self.context:
             x = x + layer(x)
         scores = self.letters(x).squeeze(2).transpose(1, 2)
-        return scores.reshape(scores.shape[0], -1, len(networks.ALPHABET))
+        return scores.reshape(scores.shape[0], -1, self.count)
 
 
 def _tiny(rng: Rng, label: str) -> NDArray[np.float32]:
@@ -133,7 +134,7 @@ def _batch(rng: Rng, real: Sequence[Lettering]) -> training.Batch:
     return networks.stack_lines(strips), spans, letters, np.array([len(text) for text in texts])
 
 
-def _loss(
+def loss(
     scores: torch.Tensor, spans: torch.Tensor, letters: torch.Tensor, lengths: torch.Tensor
 ) -> torch.Tensor:
     steps = spans[:, 1] + torch.arange(int(spans[:, 2].max()), device=spans.device)[:, None]
@@ -146,5 +147,5 @@ def _loss(
 
 def train(real: Sequence[Lettering], schedule: training.Schedule, out: Path) -> None:
     """Train the reader and write it as ONNX."""
-    model = training.train(Reader, lambda rng: _batch(rng, real), _loss, schedule)
+    model = training.train(Reader, lambda rng: _batch(rng, real), loss, schedule)
     training.export(model, (1, 1, networks.LINE_HEIGHT, 64), (0, 3), out)

@@ -15,13 +15,14 @@ _HEIGHT = "AB ∥ DC; P on AB; Q on DC; PQ ⊥ AB"
 
 # fmt: off
 FORMULAS = [
+    Rule("area of a square", "square ABCD", "[ABCD] = AB²", "B<D", "AB ∥ DC"),
     Rule("area of a rectangle", "rectangle ABCD", "[ABCD] = AB·BC", "A<B; A<C; B<D", "AB ∥ DC"),
     Rule("area of a right triangle", "AC ⊥ CB", "[ABC] = AC·BC/2", "A<B"),
     Rule("area of a triangle", "line BDC; AD ⊥ DB", "[ABC] = BC·AD/2", "B<C"),
     Rule("area of a parallelogram", f"{_HEIGHT}; AD ∥ BC", "[ABCD] = AB·PQ", "convex ABCD; A<B"),
     Rule("area of a trapezoid", _HEIGHT, "[ABCD] = (AB + DC)·PQ/2", "convex ABCD; A<B; A<C; A<D"),
     Rule("area from perpendicular diagonals", "AC ⊥ BD", "[ABCD] = AC·BD/2",
-         "opposite ACBD; A<C; B<D"),
+         "convex ABCD; A<C; B<D; A<B"),
     Rule("area of an equilateral triangle", "AB = AC; AB = BC", "[ABC] = √3·AB²/4", "B<C"),
     Rule("area of a triangle between parallels", _HEIGHT, "[ABC] = AB·PQ/2", "A<B"),
 ]
@@ -52,7 +53,7 @@ def of_regular(sides: int) -> list[Rule]:
     """The polygon's vertices are the first letters."""
     ring = ascii_uppercase[:sides]
     centred = "; ".join([f"regular {ring}", *(f"ZA = Z{vertex}" for vertex in ring[1:])])
-    return [
+    rules = [
         Rule(
             "area of a regular polygon",
             f"regular {ring}",
@@ -72,6 +73,7 @@ def of_regular(sides: int) -> list[Rule]:
             f"convex {ring}",
         ),
     ]
+    return rules[sides < 5 :]  # a triangle and a square have plainer formulas
 
 
 @cache

@@ -161,6 +161,9 @@ class Chase:
         for other in (item for item in row if isinstance(item, _Ray)):
             self._left[other] -= weight * row[other]
 
+    def _way(self, ray: _Ray) -> complex:
+        return self._figure.at[self._ends[ray]] - self._figure.at[ray.vertex]
+
     def _angle(self, one: _Ray, other: _Ray) -> Expr:
         return angle(self._ends[one], one.vertex, self._ends[other])
 
@@ -185,14 +188,13 @@ class Chase:
         return f"angle sum of a {name}", _total(angles, 180 * len(ring) - 360)
 
     def _transversal(self, cycle: list[_Ray]) -> tuple[str, Expr] | None:
-        if len(cycle) != 4:
+        skews = (plane.skew(*map(self._way, hop)) for hop in (cycle[:2], cycle[2:4] or cycle))
+        if len(cycle) != 4 or max(skews) > 45:  # lines that are tied by being perpendicular
             return None
         along, there, far, near = cycle if cycle[0].line == cycle[1].line else cycle[2:] + cycle[:2]
-        at, ends = self._figure.at, self._ends
+        at = self._figure.at
         across = at[there.vertex] - at[along.vertex]
-        first, second, third, fourth = (
-            (at[ends[r]] - at[r.vertex]) for r in (along, there, near, far)
-        )
+        first, second, third, fourth = map(self._way, (along, there, near, far))
         name = _TRANSVERSAL[
             ((first / across).real > 0) + ((second / across).real < 0), (third / fourth).real > 0
         ]
@@ -205,6 +207,7 @@ class Chase:
         at = self._figure.at
         for vertex in dict.fromkeys(ray.vertex for ray in self._left):
             rays = [r for r, weight in self._left.items() if r.vertex == vertex and weight > SLIGHT]
+            rays = [ray for ray in rays if ray.opposite in self._ends]
             while rays:
                 ray = rays.pop()
                 twin = next(
@@ -222,8 +225,6 @@ class Chase:
                 }
                 sides = [[r for r in turns if turns[r] * way > 0] for way in (1, -1)]
                 inside = max(sides, key=len)
-                if ray.opposite not in self._ends:
-                    continue
                 fan = [ray, *sorted(inside, key=lambda r: abs(turns[r])), ray.opposite]
                 angles = [self._angle(*pair) for pair in pairwise(fan)]
                 yield "angles on a straight line", _total(angles, 180)

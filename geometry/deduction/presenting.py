@@ -63,7 +63,7 @@ def present(
             and _is_restated(claim, derivation[last[0]].claim)
         )
         if again or (formula and reason == "algebra" and len(shown[-1][0]) == 1):
-            shown[-1][0][len(shown[-1][0]) - bool(again) :] = [text]
+            shown[-1][0][len(shown[-1][0]) - bool(again or text in shown[-1][0]) :] = [text]
             shown[-1][2].update(uses - {len(shown) - 1})
             shown[-1][3].update(points)
         else:

@@ -10,8 +10,9 @@ import numpy as np
 
 from diagram import plane
 from geometry.deduction.figure import Figure
-from geometry.deduction.statements import Statement, renamed, statement
+from geometry.deduction.statements import Statement, statement
 from geometry.fit.forms import Area, Corner, Direction, Length
+from geometry.vocabulary import renamed
 from mwp_core.expression import Expr
 
 

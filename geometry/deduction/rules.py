@@ -132,6 +132,12 @@ QUADRILATERALS = [
          "AB ∥ DC"),
     Rule("the diagonals of a rectangle are equal", "rectangle ABCD", "AC = BD",
          "A<B; A<C; B<D", "AB ∥ DC"),
+    Rule("the sides of a rhombus are equal", "rhombus ABCD", "AB = AD; AB = CD; AD = CD; BC = CD",
+         "triangle ABC; A<B; A<C; A<D", "AB ∥ DC"),
+    Rule("a side of a rhombus is the hypotenuse to its half diagonals", "rhombus ABCD",
+         "AB² = (AC/2)² + (BD/2)²", "triangle ABC; A<B; A<C; A<D", "AB ∥ DC"),
+    Rule("opposite angles of a cyclic quadrilateral", "cyclic ABCD", "∠ABC + ∠ADC = 180°",
+         "convex ABCD", "circle ACBD"),
     Rule("the diagonal of a square", "square ABCD", "AC = √2·AB", "A<C; B<D", "AB ∥ DC"),
     Rule("the diagonals of a rhombus are perpendicular", "rhombus ABCD", "AC ⊥ BD",
          "triangle ABC; A<B; A<C; B<D", "AB ∥ DC"),
@@ -162,6 +168,9 @@ MIDPOINTS = [
     Rule("the centroid is two thirds of the way along a median",
          "line AGD; line BDC; G centroid of ABC", "D bisects BC; AG = 2·GD",
          "between AGD; between BDC; triangle ABC; B<C"),
+    Rule("the centroid is two thirds of the way along a median",
+         "D bisects BC; G centroid of ABC", "line AGD; AG = 2·GD",
+         "between AGD; triangle ABC; B<C", "D bisects BC; line AGD"),
 ]
 
 ARCS = [

@@ -5,7 +5,7 @@ A statement becomes an ordinary literal, so its meaning comes from the one table
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations
@@ -84,16 +84,10 @@ def literal(text: str) -> Expr:
             return call("PointLiesOnLine" if verb == "on" else "IsMidpointOf", point, line(*ends))
         case [point, "centroid", "of", ring]:
             return call("IsCentroidOf", point, polygon(ring))
-        case ["regular", ring]:
-            return call("Regular", polygon(ring))
+        case ["regular" | "cyclic" as quality, ring]:
+            return call(quality.title(), polygon(ring))
     kind, names = text.split()
     return call({"line": "Collinear", "circle": "Concyclic"}.get(kind, kind.title()), *names)
-
-
-def renamed(term: Expr, names: Mapping[str, str]) -> Expr:
-    if term.name:
-        return symbol(names.get(term.name, term.name))
-    return Expr(term.op, tuple([renamed(arg, names) for arg in term.args])) if term.args else term
 
 
 class _AnyScene(Scene):

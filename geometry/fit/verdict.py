@@ -262,7 +262,7 @@ class Judge:
         count = MORE_RESTARTS if unlike(first) > CLEARLY_ACUTE or torn else RESTARTS
         starts += [self._wander(first.state) for _ in range(count)]
         fits = [first, again, *(self.descent.fit(rows, start) for start in starts)]
-        fits = [fit for fit in fits if fit.holds]
+        fits = [f for f in fits if f.holds and (self._sizes @ f.values > 0).all()] or [first]
         best = min(fits, key=unlike)
         fits = [f for f in fits if unlike(f) < unlike(best) + 1 or unclear(f) != unclear(best)]
         likely = self._distinct(fits)

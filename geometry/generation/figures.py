@@ -7,8 +7,9 @@ from diagram import plane
 from diagram.training.annotations import Annotated
 from diagram.training.drafting import Draft, draw
 from diagram.training.lettering import Rng, pick
-from geometry.deduction.statements import literal, renamed
+from geometry.deduction.statements import literal
 from geometry.proving.loci import Circle, Line, bisector, crossing, meet, through, upright
+from geometry.vocabulary import renamed
 from mwp_core.expression import Expr, call
 
 APART = 0.13  # of the figure's size: the least distance between two points

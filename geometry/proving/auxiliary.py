@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from geometry.deduction.checker import Inference
 from geometry.deduction.figure import CLOSE, Figure
 from geometry.deduction.meaning import Meaning
-from geometry.deduction.statements import renamed, statement
+from geometry.deduction.statements import statement
+from geometry.vocabulary import renamed
 from geometry.wording import words
 from mwp_core.expression import Expr, symbol
 

@@ -16,7 +16,7 @@ from geometry.explaining import meaning_of
 from geometry.fit.forms import Variable
 from geometry.fit.verdict import Kind, Verdict
 from geometry.grounding import ground
-from geometry.placement import place
+from geometry.placement import place, spelled_out
 from geometry.problem import Drawing, NotShownError, Problem
 from geometry.proving.language import MAX_POINTS
 from geometry.proving.phrasing import Phrased, rephrase
@@ -30,7 +30,7 @@ from mwp_core.errors import InputError
 from mwp_core.expression import Expr, call
 from mwp_core.typography import check_size
 
-FIGURES = 12  # in which a claim is tried before a proof is sought
+FIGURES = 24  # in which a claim is tried before a proof is sought
 RESTARTS = 60
 PLACEMENTS = 10  # of each new point
 APART = 0.01  # of the figure's size
@@ -57,33 +57,33 @@ def _read(phrased: Phrased, *vocabulary: set[str]) -> tuple[list[Expr], list[Exp
         raise InputError(f"“{phrased.claimed}” claims nothing that can be proved")
     if len(points_in(facts)) > MAX_POINTS:
         raise InputError(f"there are over {MAX_POINTS} points, the limit")
-    return _spelled_out(facts, claims), claims
+    if not vocabulary:
+        both = spelled_out([*facts, *(call("Claim", claim) for claim in claims)])
+        facts, claims = (
+            [f for f in both if f.op != "Claim"],
+            [c.args[0] for c in both if c.op == "Claim"],
+        )
+    return _with_medians(facts, claims), claims
 
 
-def _spelled_out(facts: Sequence[Expr], claims: Sequence[Expr]) -> list[Expr]:
-    """With no drawing to show it, what is on a circle is said outright; a centroid gets medians."""
+def _with_medians(facts: Sequence[Expr], claims: Sequence[Expr]) -> list[Expr]:
+    """A centroid is said by two medians, which the rules can work with."""
     taken, found = set(points_in([*facts, *claims])), list[Expr]()
     spare = (name for number in count(1) if (name := f"M{number}") not in taken)
     for fact in facts:
-        circles = [arg for arg in fact.args if arg.op == "Circle"]
         if fact.op == "IsCentroidOf" and len(ring := letters(core(fact.args[1]))) == 3:
             for (a, top, b), middle in zip(plane.round_triples(ring)[:2], spare, strict=False):
                 found.append(call("IsMidpointOf", call("Point", middle), line(a, b)))
                 found.append(call("PointLiesOnLine", letters(fact)[0], line(top, middle)))
             continue
         found.append(fact)
-        if fact.op == "IntersectAt":
-            found += [call("PointLiesOnCircle", letters(fact)[-1], circle) for circle in circles]
-        elif fact.op in ("IsChordOf", "IsDiameterOf", "InscribedIn") and circles == [fact.args[1]]:
-            ends = () if is_wildcard(fact.args[0]) else letters(core(fact.args[0]))
-            found += [call("PointLiesOnCircle", end, *circles) for end in ends if end]
-    return list(dict.fromkeys(found))
+    return found
 
 
 def _with_picture(phrased: Phrased, image: Path) -> Theorem:
     from diagram.parser import parse_diagram
     from geometry import readings
-    from geometry.choosing import joined
+    from geometry.naming import joined
 
     figure = parse_diagram(image)
     facts, claims = _read(phrased, *readings.vocabulary(figure))
@@ -91,7 +91,7 @@ def _with_picture(phrased: Phrased, image: Path) -> Theorem:
     joined(transcript, Problem((*facts, *claims)))  # refuses points that are not shown
     problem = joined(transcript, Problem(tuple(facts)))
     rng = Random(0)
-    drawings = (place(problem.literals, problem.drawing, rng) for _ in range(FIGURES // 3))
+    drawings = (place(problem.literals, problem.drawing, rng) for _ in range(FIGURES // 6))
     return _judged([_theorem(replace(problem, drawing=d), claims, shake=True) for d in drawings])
 
 
@@ -112,7 +112,7 @@ def _extensions(theorem: Theorem) -> int:
     return sum(
         int(figure.lean[tuple(figure.index[name] for name in (a, letters(fact)[-1], b))] > 0)
         for fact in theorem.facts
-        if fact.op == "IntersectAt"
+        if fact.op == "IntersectAt" and len(fact.args) > 2
         for a, b in (letters(arg) for arg in fact.args if arg.op == "Line" and arg.args[1:])
     )
 
@@ -186,7 +186,7 @@ def _without_choice(node: Expr) -> Expr:
 
 def _placed(facts: list[Expr], at: dict[str, complex], rng: Random) -> dict[str, complex] | None:
     deadline.check()
-    drawing = place(facts, Drawing(at), rng)
+    drawing = place(facts, Drawing(at), rng, rng.choice((0, 0, 1.2, -1.2)))
     if len(drawing.points) < 2:
         return dict(drawing.points)
     try:

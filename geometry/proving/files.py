@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from geometry.proving.phrasing import ASKS_FOR_PROOF
 from geometry.proving.proof import Proof
 from mwp_core import batch
 from mwp_core.errors import InputError
 
+ASKS_FOR_PROOF = re.compile(r"\b(?:prove|show that)\b(?: that)?:?", re.IGNORECASE)
 TIME_LIMIT = 60.0  # seconds for one problem
 MAX_BYTES = 20_000_000
 SLACK = 10.0  # seconds over the limit, after which a worker is stopped

@@ -7,9 +7,9 @@ from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property, reduce
 
-from geometry.deduction.statements import literal, renamed, turn
+from geometry.deduction.statements import literal, turn
 from geometry.proving.constructions import CONSTRUCTIONS, Construction
-from geometry.vocabulary import equals, length
+from geometry.vocabulary import equals, length, renamed
 from mwp_core.errors import InputError
 from mwp_core.expression import Expr, call, number
 from mwp_core.parsing import excerpt

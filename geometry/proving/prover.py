@@ -9,15 +9,14 @@ from pathlib import Path
 
 from geometry.deduction.checker import Inference
 from geometry.deduction.presenting import present
-from geometry.deduction.statements import renamed
 from geometry.explaining import PATIENCE, Lesson
 from geometry.proving.auxiliary import Auxiliary, origins_of, with_points
-from geometry.proving.files import TIME_LIMIT
+from geometry.proving.files import ASKS_FOR_PROOF, TIME_LIMIT
 from geometry.proving.language import parse_statement
-from geometry.proving.phrasing import ASKS_FOR_PROOF
 from geometry.proving.proof import Proof
 from geometry.proving.search import Search
 from geometry.proving.theorem import Theorem, from_statement
+from geometry.vocabulary import renamed
 from geometry.wording import describe, is_angular, words
 from mwp_core import deadline
 from mwp_core.derivation import Step
@@ -91,6 +90,8 @@ def _settle(theorem: Theorem, seconds: float) -> tuple[Proof, Sequence[Auxiliary
             steps = ()
         why += "; the steps are what was derived so far" * bool(steps)
         return replace(proof, status="open", steps=steps, message=why), ()
+    if theorem.goals[-1].op == "Find":
+        proof = replace(proof, goal=steps[-1].claim.rpartition(", so ")[2])
     points = tuple(map(str, added))
     return replace(
         proof, steps=steps, auxiliary=points, message=_ORDER * theorem.depends_on_order

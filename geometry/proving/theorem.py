@@ -1,5 +1,6 @@
 """A statement with a figure of it: one in which its claims hold, or else a counterexample."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -12,6 +13,8 @@ from geometry.deduction.meaning import Meaning
 from geometry.proving.language import Statement
 from geometry.proving.sketching import sketches
 from geometry.reasoning import Finding
+from geometry.vocabulary import letters
+from geometry.wording import words
 from mwp_core.errors import InputError
 from mwp_core.expression import Expr, call
 
@@ -33,8 +36,15 @@ class Theorem:
 
 def failing(meaning: Meaning, goals: Iterable[Expr]) -> Expr | None:
     """The first claim that does not hold in the figure."""
-    claims = (goal for goal in goals if goal.op != "Find")
-    return next((c for c in claims if not all(map(meaning.figure.holds, meaning.forms(c)))), None)
+    figure = meaning.figure
+    for claim in (goal for goal in goals if goal.op != "Find"):
+        flat = (
+            claim.op == "Concyclic"
+            and not figure.side[tuple(figure.index[n] for n in letters(claim)[:3])]
+        )
+        if flat or not all(map(figure.holds, meaning.forms(claim))):
+            return claim
+    return None
 
 
 def from_statement(statement: Statement) -> Theorem:
@@ -44,10 +54,21 @@ def from_statement(statement: Statement) -> Theorem:
     if first is None:
         raise InputError("the constructions contradict each other, or what they need does not hold")
     if first.refuted is None:
-        later = islice(theorems, SECOND_LOOKS)
+        later = list(islice(theorems, SECOND_LOOKS))
+        for goal in (goal.args[0] for goal in statement.goals if goal.op == "Find"):
+            values = {round(_value(theorem.meaning, goal), 5) for theorem in (first, *later)}
+            if len(values) > SECOND_LOOKS:
+                raise InputError(f"the constructions leave {words(goal)} free")
         return replace(first, depends_on_order=any(other.refuted for other in later))
     holding = next((other for other in theorems if other.refuted is None), None)
     return replace(holding, depends_on_order=True) if holding else first
+
+
+def _value(meaning: Meaning, quantity: Expr) -> float:
+    return float(
+        meaning.figure.value(meaning.quantity(quantity))
+        % (180 if quantity.op == "Turn" else math.inf)
+    )
 
 
 def _on(statement: Statement, at: dict[str, complex]) -> Theorem | None:

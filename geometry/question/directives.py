@@ -1,11 +1,11 @@
 """Takes out of a question what says how to answer, and what only points at the picture."""
 
 import re
-from collections.abc import Callable
 from fractions import Fraction
 
 from geometry.problem import Format
 from geometry.question.lexicon import COUNTS, PLACES
+from geometry.question.patterns import Phrases
 from geometry.vocabulary import UNITS
 
 _UNIT = rf"(?:{'|'.join(sorted(UNITS, key=len, reverse=True))})s?\b"
@@ -30,7 +30,7 @@ _IN_UNIT = rf"(?<![\d.] )\bin (?:square )?(?P<unit>{_UNIT}|m\b(?=\^|[.?]|$))(?:\
 _PICTURE = r"(?:given |accompanying )?(?:figure|diagram|picture|image|drawing)"
 _WHERE = r"(?:(?:is |as )?shown|below|above|(?:at|to|on) the (?:right|left)(?! (?:tri)?angle))"
 # Each is replaced by what follows it. None can lose a given: a name or number in one is kept.
-_PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+_REWORDED = Phrases([
     (r"^\s*(?:q(?:uestion)? ?)?\d{1,3}[.):]\s+(?=[A-Za-z])", ""),
     (r"\(hint[^()\d]*\)|\bif necessary\b|\bunless otherwise stated\b|\bas a decimal\b", ""),
     (r"\(?\b(?:note: )?(?:(?:the )?(?:figure|diagram) (?:is )?)?not (?:drawn )?to scale\.?\)?", ""),
@@ -97,8 +97,7 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?:\bm\s*)?(?:∠|<(?=\s*(?:[A-Za-z]{3}\b|(?-i:[A-Z])\b|\d+\s*=)))|\bm\s*<", " ∠ "),
     (r"\bm\s*(?:⌢|\(?arc\b)", " ⌢ "),
     (r"\bm (?=angle\b)", ""),
-]  # fmt: skip
-_COMPILED = [(re.compile(pattern, re.IGNORECASE), said) for pattern, said in _PHRASES]
+], re.IGNORECASE)  # fmt: skip
 
 
 def separate(text: str) -> tuple[str, Format]:
@@ -124,8 +123,7 @@ def separate(text: str) -> tuple[str, Format]:
     if asked := re.search(_IN_UNIT, text):
         unit = _unit(asked["unit"])
     text = re.sub(_IN_UNIT, " ", text)
-    for pattern, said in _COMPILED:
-        text = pattern.sub(said, " ".join(text.split()))
+    text = _REWORDED(text)
     wanted = bool(exact) or "exact" in text.lower()
     return text, Format(
         places.get(False),

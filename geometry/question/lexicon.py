@@ -1,5 +1,7 @@
 """The words of questions, by the part that they play in `grammar.lark`."""
 
+import re
+
 from geometry.vocabulary import POLYGONS
 
 SHAPES = {name.lower(): name for name in POLYGONS} | {
@@ -59,6 +61,12 @@ SYNONYMS = {
     "for": "in", "consider": "in", "dark": "shaded", "colored": "shaded",
     "coloured": "shaded", "produced": "extended", "touch": "tangent", "enlargement": "similar",
 }  # fmt: skip
+# A clause with one of these is never set aside.
+WEIGHTY = re.compile(
+    r"^(?:find|not?|non|never|except|unless|instead|twice|half|double|times|more|less|than|new|"
+    r"other|if only|(?:in|de)creas|chang|remov|replac|reduc|enlarg|max|min[iu]|largest|smallest)"
+    r"(?:$|[a-z]{1,5}$(?<!note)(?<!north))|[不倍半最变增减]"
+)
 # Words that change nothing: articles, and what a figure's name already says.
 IDLE = {
     "the", "an", "its", "each", "all", "any", "both", "that", "this", "these", "please", "also",

@@ -72,6 +72,13 @@ def _paired(first: Terms, second: Terms) -> list[tuple[Expr, Expr]]:
     return [(a, b) for a in dict.fromkeys(first) for b in dict.fromkeys(second)]
 
 
+def _lying_on(pair: tuple[Expr, Expr]) -> Expr:
+    point, figure = pair
+    if point.op != "Point" or figure.op not in ("Line", "Circle"):
+        raise InputError(f"{words(point)} cannot lie on {words(figure)}")
+    return call(f"PointLiesOn{figure.op}", *point.args, figure)
+
+
 @v_args(inline=True)
 class Meaning(Arithmetic):
     """Gathers a question's literals, sentence by sentence."""
@@ -127,6 +134,8 @@ class Meaning(Arithmetic):
             if left.op == "Point" and right.op == "InUnit" and right.args[2].value == 2:
                 left = call("AreaOf", self._owner("Area"))
             left, right = _size(self._letter(left)), _size(self._letter(right))
+        elif head == "Tangent" and left.op == "Circle" != right.op:
+            left, right = self._as_line(right), left
         elif head in ("Parallel", "Perpendicular", "Tangent", "Bisects"):
             left, right = self._as_line(left), self._as_line(right)
         self.literals.append(call(head, left, right))
@@ -220,10 +229,9 @@ class Meaning(Arithmetic):
         """ "… are parallel lines", "… are similar triangles"."""
         return self.relation(word)
 
-    def incidence(self, thing: Phrase) -> Predicate:
-        figure = self._as_line(_one(thing))
-        head = "PointLiesOnCircle" if figure.op == "Circle" else "PointLiesOnLine"
-        return lambda points: self.literals.extend(call(head, *p.args, figure) for p in points)
+    def incidence(self, things: Terms) -> Predicate:
+        figures = [self._as_line(thing) for thing in things]
+        return lambda points: self.literals.extend(map(_lying_on, _paired(points, figures)))
 
     def intersection(self, *items: Phrase) -> Predicate:
         def apply(subjects: Terms) -> None:
@@ -417,6 +425,9 @@ class Meaning(Arithmetic):
 
     def less(self, amount: Expr, thing: Phrase) -> Expr:
         return _size(_one(thing)) - amount
+
+    def minus(self, first: Phrase, second: Phrase) -> Terms:
+        return [_size(_one(first)) - _size(_one(second))]
 
     def ratio(self, *phrases: Phrase) -> Expr:
         return call("RatioOf", *map(_size, self.things(*phrases)))

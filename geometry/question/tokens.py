@@ -6,11 +6,10 @@ from collections.abc import Collection, Iterator
 
 from geometry.question import lexicon
 from geometry.vocabulary import UNITS
-from mwp_core.errors import InputError
-from mwp_core.parsing import excerpt
 
 Word = tuple[str, str]  # a terminal of the grammar, or "" for a keyword; and the text
 
+UNKNOWN = "UNKNOWN"
 TYPO_LIKENESS = 0.84  # difflib's ratio: one slip in a word of seven letters
 _NAME = r"(?:[A-Z](?:\d(?![\d.]))?'*)"
 _TOKEN = re.compile(
@@ -38,8 +37,8 @@ class Splitter:
         self.known = {*keywords, *lexicon.SYNONYMS, *lexicon.IDLE, *UNITS, *lexicon.COUNTS}
         self.known.update(word for _, words in _CLASSES for word in words)
 
-    def sentences(self, text: str) -> Iterator[tuple[str, list[Word]]]:
-        """Each sentence that says anything, with its words."""
+    def sentences(self, text: str) -> Iterator[list[Word]]:
+        """The words of each sentence that says anything."""
         text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
         if re.search(r"\b(FIND|ANGLE|TRIANGLE|CIRCLE|VALUE)\b", text) or not re.search(
             "[a-z]{2}", text
@@ -51,7 +50,7 @@ class Splitter:
         for sentence in re.split(r"\.(?!\d)|[?!]", text):
             words = self._words(_TOKEN.findall(sentence))
             if any(kind or word not in (",", "to", "and", "if", ":") for kind, word in words):
-                yield sentence.strip(), words
+                yield words
 
     def _unshout(self, found: re.Match[str]) -> str:
         word = found[0].lower()
@@ -83,10 +82,12 @@ class Splitter:
             return [("NAME", word.upper())]
         if len(word) == 2 and set(word) <= set(self.variables):
             return [("LETTER", letter) for letter in word]
-        near = difflib.get_close_matches(word, sorted(self.known), 1, TYPO_LIKENESS)
-        if near and abs(len(near[0]) - len(word)) < 2 and near[0][0] == word[0]:
+        alike = [
+            known for known in self.known if known[0] == word[0] and abs(len(known) - len(word)) < 2
+        ]
+        if near := difflib.get_close_matches(word, sorted(alike), 1, TYPO_LIKENESS):
             return self._known(near[0], plural=False)
-        raise InputError(f"the question's wording is not understood at {excerpt(piece)}")
+        return [(UNKNOWN, piece)]
 
     def _known(self, word: str, plural: bool) -> list[Word]:
         if word in lexicon.SYNONYMS:
