@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from diagram.figure import Box
 
@@ -38,6 +39,32 @@ def crop_label(rgb: NDArray[np.uint8], box: Box, others: Sequence[Box]) -> NDArr
             left, top = min(left, x - margin), min(top, y - margin)
             right, bottom = max(right, x + wide + margin), max(bottom, y + tall + margin)
     return np.asarray(grey[max(top, 0) : bottom, max(left, 0) : right, None], np.uint8)
+
+
+def crop_slanted(rgb: NDArray[np.uint8], box: Box, slant: float) -> NDArray[np.uint8] | None:
+    """The letters in a box, turned upright from a line of `slant` degrees. None if there are none."""
+    low, high = _window(rgb, box, 0.4 * abs(box.size))
+    grey = rgb[low[1] : high[1], low[0] : high[0]].min(axis=2)
+    paper = int(np.median(grey))
+    _, blots, stats, middles = cv2.connectedComponentsWithStats(
+        (grey < (int(grey.min()) + paper) / 2).view(np.uint8)
+    )
+    inside = [not box.distance(complex(*(middle + low))) for middle in middles]
+    letters = (inside & (stats[:, 2:4].max(axis=1) < 1.1 * max(box.size.real, box.size.imag)))[
+        blots
+    ] & (blots > 0)
+    ink = np.where(
+        cv2.dilate(letters.view(np.uint8), np.ones((3, 3))), paper - np.minimum(grey, paper), 0
+    )
+    turned = np.asarray(
+        Image.fromarray(ink.astype(np.uint8)).rotate(slant, Image.Resampling.BICUBIC, True)
+    )
+    x, y, width, height = cv2.boundingRect((turned > turned.max() / 3).view(np.uint8))
+    if min(width, height) < 3:
+        return None
+    return np.asarray(
+        255 - np.pad(turned[y : y + height, x : x + width], height // 8 + 1)[..., None], np.uint8
+    )
 
 
 def _window(

@@ -17,6 +17,7 @@ TAIL_REACH = 2.0  # letter heights from an arrow's tail to its label
 NAME_REACH = 2.5  # letter heights from a name to its point or line
 NAME_COST = 2.5  # for each letter height of that distance
 STUB = 0.6  # letter heights that are added to the distance from the end of a stub
+OUT_OF_SCALE = 2.0  # for each unit of log-ratio between an angle's label and its drawing
 STRAY = 7.0  # the cost of a readable label that belongs to nothing
 FAINT_TEXT = 0.35  # the detector's score below which a text may as well be a smudge
 IN_ARC = 5.0  # the gain for a label that stands just beyond its angle's arc
@@ -111,7 +112,14 @@ def attach_labels(
                     targets[text.role] = _measured(figure, note)
                 else:
                     targets[text.role] = _named(one, text.role, skeleton, ink.letter)
-            readings += [Reading(text, target, text.cost + c) for target, c in targets[text.role]]
+            readings += [
+                Reading(
+                    text,
+                    target,
+                    text.cost + cost + _out_of_scale(text, one.texts[0], target, skeleton),
+                )
+                for target, cost in targets[text.role]
+            ]
         if (angle := _in_an_arc(one, marks, skeleton, ink.letter)) and readings:
             readings = [
                 replace(r, cost=r.cost - IN_ARC)
@@ -127,6 +135,25 @@ def attach_labels(
         labels.append(Label(one.symbol.box, tuple(readings[: 4 * MAX_READINGS])))
     return tuple(
         sorted(labels, key=lambda label: label.box.centre.real + label.box.centre.imag / 4)
+    )
+
+
+def _out_of_scale(text: Text, likeliest: Text, target: Target, skeleton: Skeleton) -> float:
+    """The ranker has judged only the likeliest text: 14° is no rival to 140° in an obtuse angle."""
+    if text.role != "degree" or len(target.points) != 3:
+        return 0.0
+    drawn = skeleton.sweep(*target.points) or 360
+
+    def misfit(each: Text) -> float:
+        sized = each.role == "degree" and each.amount and each.amount.is_constant
+        return (
+            max(abs(math.log(each.amount.evaluate() / drawn)) - 0.4, 0)
+            if each.amount and sized
+            else 0
+        )
+
+    return min(OUT_OF_SCALE * (misfit(text) - misfit(likeliest)), STRAY / 2) * (
+        text is not likeliest
     )
 
 

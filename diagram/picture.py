@@ -36,6 +36,9 @@ class Picture:
     def in_file(self, point: complex) -> complex:
         return self.origin + (point + 0.5 + 0.5j) * self.zoom - 0.5 - 0.5j
 
+    def from_file(self, point: complex) -> complex:
+        return (point + 0.5 + 0.5j - self.origin) / self.zoom - 0.5 - 0.5j
+
 
 def open_page(path: Path) -> Picture:
     """The whole picture, as ink on white. Raises InputError, with the cause, if it is not usable."""
@@ -62,10 +65,6 @@ def open_page(path: Path) -> Picture:
         cause = getattr(error, "strerror", None) or "the picture is truncated or damaged"
         raise InputError(f"cannot read {path}: {cause}") from None
     return Picture(whitened(np.asarray(small)), 0j, longest / max(small.size))
-
-
-def open_picture(path: Path) -> Picture:
-    return cropped(open_page(path))
 
 
 def _opened(path: Path) -> Image.Image:

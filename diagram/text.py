@@ -9,9 +9,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from diagram import networks
-from diagram.crops import crop_label
-from diagram.figure import Text
+from diagram import networks, plane
+from diagram.crops import crop_label, crop_slanted
+from diagram.figure import Box, Skeleton, Text
 from diagram.ink import Ink
 from mwp_core.errors import InputError
 from mwp_core.parsing import parse
@@ -23,6 +23,9 @@ ROLE_FLOOR = 1e-2  # the detector is never surer than this that a text is not of
 LOOK_ALIKE = 1.5  # the cost of taking a letter for its twin: x for X, or 0 for O
 NO_DEGREE_SIGN = 1.5  # the cost of an angle's measure without one
 ONE_DIGIT = 4.0  # and more if it is one digit, which is far likelier to number the angle
+DOUBTFUL = 0.25  # a label that costs more than this upright may be written along its line
+SLANTED = 0.7  # the cost of that
+LEVEL = 14.0  # degrees of slant that the reader bears
 SPECK = 1.0  # the cost of taking a small sign for another, or for nothing
 SUBSCRIPT = 2.0  # the cost of a name such as A₁, which is rare
 SMUDGE = 4.0  # the cost of taking a prime or a subscript for a piece of a line
@@ -32,26 +35,45 @@ _SMALL_TWINS = {big: small for small, big in _TWINS.items() if small.isalpha()} 
 _UNIT = r"(?:(?<=[^a-z])|(?<=^[a-z]))(mm|cm|km|mi|m|in|ft|yd|units)\.?(²)?$"
 
 
-def read_texts(ink: Ink) -> list[list[Text]]:
+def read_texts(ink: Ink, skeleton: Skeleton) -> list[list[Text]]:
     """For each text box, its readings with the likeliest first."""
     readings, texts = [], ink.of_kind("text")
     for symbol in texts:
         others = [other.box for other in texts if other is not symbol]
-        line = networks.reader_input(crop_label(ink.rgb, symbol.box, others))
-        scores = networks.run("reader", networks.stack_lines([line]))[0]
-        chances = np.exp(scores - scores.max(axis=1, keepdims=True))
         roles = dict(zip(networks.ROLES, symbol.roles, strict=True))
-        best: dict[tuple[str, str], Text] = {}
-        for spelling, chance in _spellings(chances / chances.sum(axis=1, keepdims=True)):
-            for text in interpretations(spelling):
-                prior = 1 if text.role in ("other", "area") else roles[text.role] + ROLE_FLOOR
-                cost = text.cost - math.log(chance * prior)
-                known = best.get((text.spelling, text.role))
-                if known is None or cost < known.cost:
-                    best[text.spelling, text.role] = replace(text, cost=cost)
-        ranked = sorted(best.values(), key=lambda text: text.cost)
+        found = _read(crop_label(ink.rgb, symbol.box, others), roles)
+        doubtful = min(text.cost for text in found) > DOUBTFUL
+        for slant in _slants(symbol.box, skeleton) if doubtful and roles["point"] < 0.5 else ():
+            if (crop := crop_slanted(ink.rgb, symbol.box, slant)) is not None:
+                found += [replace(text, cost=text.cost + SLANTED) for text in _read(crop, roles)]
+        found.sort(key=lambda text: -text.cost)
+        ranked = sorted(
+            {(t.spelling, t.role): t for t in found}.values(), key=lambda text: text.cost
+        )
         readings.append([text for text in ranked if text.cost < ranked[0].cost + UNLIKELY])
     return readings
+
+
+def _read(crop: NDArray[np.uint8], roles: dict[str, float]) -> list[Text]:
+    scores = networks.run("reader", networks.stack_lines([networks.reader_input(crop)]))[0]
+    chances = np.exp(scores - scores.max(axis=1, keepdims=True))
+    found = []
+    for spelling, chance in _spellings(chances / chances.sum(axis=1, keepdims=True)):
+        for text in interpretations(spelling):
+            prior = 1 if text.role in ("other", "area") else roles[text.role] + ROLE_FLOOR
+            found.append(replace(text, cost=text.cost - math.log(chance * prior)))
+    return found
+
+
+def _slants(box: Box, skeleton: Skeleton) -> list[float]:
+    """The directions in which a label may run along the line beside it."""
+    ends = [(skeleton.points[row[0]], skeleton.points[row[-1]]) for row in skeleton.lines]
+    near = [(a, b) for a, b in ends if plane.distance_to_segment(box.centre, a, b) < abs(box.size)]
+    if not near:
+        return []
+    a, b = min(near, key=lambda line: plane.distance_to_segment(box.centre, *line))
+    slant = (plane.heading(b - a) + 90) % 180 - 90
+    return [slant] * (abs(slant) > LEVEL) + [slant - math.copysign(180, slant)] * (abs(slant) > 80)
 
 
 def _spellings(chances: NDArray[np.float32]) -> list[tuple[str, float]]:
@@ -78,6 +100,8 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
     # A speck can pass for a leading point, and a degree sign for an exponent.
     if (tidied := re.sub("[²³]$", "°", spelling.lstrip(".,'"))) != spelling:
         found += [replace(text, cost=text.cost + SPECK) for text in interpretations(tidied)[1:]]
+    if re.fullmatch(r"\d{1,2}\.", spelling):  # the exercise's number
+        return (Text("", "other", 0),)
     head, rest = spelling[:1], spelling[1:]
     if re.fullmatch(r"[A-Z]['1-9]?", spelling):
         found.append(Text(spelling, "point", SUBSCRIPT * rest.isdigit()))
@@ -97,7 +121,7 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
         found += _measures(amount, "area", 0, subject or "A")
     elif re.fullmatch("[a-z]?", small[: len(subject)]):
         amount, subject = small[len(spelling) - len(amount) :], small[: len(subject)]
-        marked = "°" in amount or bool(re.fullmatch(r"[θαβ]|\([^()]*\)?", amount))
+        marked = "°" in amount or bool(re.fullmatch(r"[θαβγφ]|\([^()]*\)?", amount))
         bare = NO_DEGREE_SIGN * (not marked) + ONE_DIGIT * bool(re.fullmatch(r"\d", amount))
         found += _measures(amount, "degree", cost + bare, subject or None)
         found += [] if marked else _measures(amount, "length", cost, subject or None)

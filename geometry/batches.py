@@ -24,6 +24,7 @@ class Entry:
     text: bytes
     line: int = 1
     folder: Path = Path()
+    parser: str = "pgdp"
 
     def fields(self) -> dict[str, Any]:
         try:
@@ -57,12 +58,16 @@ def solve_entry(entry: Entry, plot: Path | None = None) -> Result:
             raise InputError('"image" and "question" must be strings')
         if not isinstance(points, dict):
             raise InputError('"points" must be an object, as in {"A": [0, 0]}')
-        if image and ("question" in fields or forms):
-            result = solve(entry.folder / image, question, choices, plot, forms)
-        elif "forms" in fields:
+        if image:
+            facts, drop = _strings(fields, "add"), _strings(fields, "drop")
+            path, parser = entry.folder / image, entry.parser
+            result = solve(
+                path, question, choices, plot, forms, facts=facts, drop=drop, parser=parser
+            )
+        elif "forms" in fields or question:
             result = solve_forms(forms, points, _strings(fields, "lines"), choices, question, plot)
         else:
-            raise InputError('a problem needs "image" and "question", or "forms"')
+            raise InputError('a problem needs "image", "question" or "forms"')
     except InputError as error:
         result = Result("error", message=str(error))
     return replace(result, id=entry.id)
@@ -88,7 +93,11 @@ def read_entries(path: Path) -> Iterator[Entry]:
 
 
 def solve_batch(
-    path: Path, jobs: int = 1, seconds: float = TIME_LIMIT, out: Path | None = None
+    path: Path,
+    jobs: int = 1,
+    seconds: float = TIME_LIMIT,
+    out: Path | None = None,
+    parser: str = "pgdp",
 ) -> Iterator[Record]:
     """Yield a result for each line of a JSON Lines file, as they finish.
 
@@ -99,7 +108,8 @@ def solve_batch(
         raise InputError(f"{path} holds no problems")
     with path.open("rb") as file:
         settings = {"batch": hashlib.file_digest(file, "sha256").hexdigest(), "timeout": seconds}
-    return solve_entries(read_entries(path), total, jobs, seconds, out, settings)
+    entries = (replace(entry, parser=parser) for entry in read_entries(path))
+    return solve_entries(entries, total, jobs, seconds, out, {**settings, "parser": parser})
 
 
 def solve_entries(

@@ -1,11 +1,13 @@
 """Chooses among the readings of a picture by fitting them."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from diagram.figure import Figure
 from geometry.conflicts import doubt
+from geometry.corrections import corrected
 from geometry.fit.verdict import Kind, same
 from geometry.naming import in_view_of, joined
 from geometry.problem import Drawing, Problem
@@ -40,8 +42,16 @@ class _Tried:
         return self.finding.verdict.kind in (Kind.DETERMINED, Kind.AMBIGUOUS)
 
 
-def choose(figure: Figure, question: Problem) -> Chosen:
-    """The finding of the likeliest reading that settles the question, or else of the likeliest."""
+def choose(
+    figure: Figure, question: Problem, facts: Sequence[str] = (), drops: Sequence[str] = ()
+) -> Chosen:
+    """The finding of the likeliest reading that settles the question, or else of the likeliest.
+
+    The user's `facts` and `drops` correct the likeliest reading, which then has no rival.
+    """
+    if facts or drops:
+        _, read = next(in_view_of(figure, question, REPAIR))
+        return Chosen(rescue(examine(joined(corrected(read, facts, drops), question))), ())
     tried: list[_Tried] = []
     errors: list[InputError] = []
     best = None

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +21,9 @@ DATASET = click.argument("dataset", type=click.Choice(list(LOADERS)))
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 MARKDOWN = click.option("--markdown", is_flag=True, help="Print Markdown with LaTeX.")
 SECONDS = click.FloatRange(0, 1e6, min_open=True)
+PARSER = click.option(
+    "--parser", default="pgdp", show_default=True, help="pgdp, hough or module:object."
+)
 JOBS = click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Worker processes.")
 SEED = click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the random draws.")
 OUT = click.option("--out", type=PATH, help="Keep the results here; run again to resume.")
@@ -51,9 +55,14 @@ def geo() -> None:
 
 
 @geo.command(cls=_Solve)
-@click.argument("image", type=PATH, required=False)
+@click.argument("image", required=False)
 @click.argument("question", required=False)
 @click.option("--choices", multiple=True, metavar="A B C D", help="The answers to choose from.")
+@click.option(
+    "--fact", "facts", multiple=True, help="Add a fact to what is read, or put one right."
+)
+@click.option("--drop", multiple=True, help="Take a fact out of what is read.")
+@PARSER
 @click.option("--forms", type=PATH, help="A JSON file with one problem as logic forms.")
 @click.option("--batch", type=PATH, help="A JSON Lines file of problems.")
 @click.option("--plot", type=PATH, help="Draw the figure to scale and what was read, in this file.")
@@ -64,9 +73,12 @@ def geo() -> None:
 @TIMEOUT
 @OUT
 def solve(
-    image: Path | None,
+    image: str | None,
     question: str | None,
     choices: tuple[str, ...],
+    facts: tuple[str, ...],
+    drop: tuple[str, ...],
+    parser: str,
     forms: Path | None,
     batch: Path | None,
     plot: Path | None,
@@ -76,29 +88,35 @@ def solve(
     timeout: float,
     out: Path | None,
 ) -> int:
-    """Answer QUESTION about the figure in IMAGE."""
-    if sum(source is not None for source in (image, forms, batch)) != 1 or (
-        image and question is None
-    ):
-        usage = 'give IMAGE "question" (before any --choices), or --forms, or --batch'
-        raise InputError(usage)
-    if (out and not batch) or (batch and (choices or plot or markdown)):
-        raise InputError("--out needs --batch, which takes no --plot, --markdown or --choices")
+    """Answer QUESTION about the figure in IMAGE. Either may be left out, if the other has it all."""
+    if sum(source is not None for source in (image, forms, batch)) != 1:
+        raise InputError('give IMAGE "question" (before any --choices), or --forms, or --batch')
+    if (out and not batch) or (batch and (choices or plot or markdown or facts or drop)):
+        raise InputError("--out needs --batch, whose lines hold their own choices and corrections")
     if batch:
-        for record in solve_batch(batch, jobs, timeout, out):
+        for record in solve_batch(batch, jobs, timeout, out, parser):
             print(json.dumps(record), flush=True)
         return 0
-    if image:
-        from geometry import solver
-
-        result = solver.solve(image, question or "", choices, _not_over(image, plot))
-    else:
-        assert forms
-        fields = Entry(forms.read_bytes()).fields() | ({"choices": choices} if choices else {})
-        if isinstance(picture := fields.get("image"), str):
-            _not_over(forms.parent / picture, plot)
-        entry = Entry(json.dumps(fields).encode(), folder=forms.parent)
-        result = solve_entry(entry, _not_over(forms, plot))
+    fields: dict[str, Any] = {"image": image, "question": question}
+    if forms:
+        fields = Entry(forms.read_bytes()).fields()
+    elif (
+        image
+        and question is None
+        and re.search(r"[ \u4e00-\u9fff]", image)
+        and not os.path.exists(image)
+        and not _is_picture(image)
+    ):  # noqa: PTH110
+        fields = {"question": image}
+    if (facts or drop) and not fields.get("image"):
+        raise InputError("--fact and --drop correct what is read from a picture")
+    given = {"choices": choices, "add": facts, "drop": drop}
+    fields |= {name: items for name, items in given.items() if items}
+    folder = forms.parent if forms else Path()
+    if isinstance(picture := fields.get("image"), str):
+        _not_over(folder / picture, plot)
+    entry = Entry(json.dumps(fields).encode(), folder=folder, parser=parser)
+    result = solve_entry(entry, _not_over(forms, plot) if forms else plot)
     if result.status == "error" and not as_json:
         raise InputError(result.message)
     _show(result, as_json, markdown)
@@ -155,12 +173,13 @@ def prove(
 @geo.command()
 @click.argument("image", type=PATH)
 @click.option("--plot", type=PATH, help="Draw what was found over the picture, in this file.")
+@PARSER
 @JSON
-def parse(image: Path, plot: Path | None, as_json: bool) -> None:
+def parse(image: Path, plot: Path | None, parser: str, as_json: bool) -> None:
     """Show what is read from IMAGE."""
     from geometry import solver
 
-    parsed = solver.parse(image)
+    parsed = solver.parse(image, parser)
     if plot := _not_over(image, plot):
         parsed.plot(plot)
     _show(parsed, as_json)
@@ -172,6 +191,7 @@ def parse(image: Path, plot: Path | None, as_json: bool) -> None:
 @click.option("--split", required=True, help="train, val, test or held-out.")
 @click.option("--input", "source", type=click.Choice(INPUTS), default="image", show_default=True)
 @click.option("--limit", type=click.IntRange(1), help="Solve this many problems, drawn by --seed.")
+@PARSER
 @METHOD
 @SEED
 @JSON
@@ -184,6 +204,7 @@ def evaluate_command(
     split: str,
     source: str,
     limit: int | None,
+    parser: str,
     seed: int,
     as_json: bool,
     jobs: int,
@@ -191,7 +212,7 @@ def evaluate_command(
     out: Path | None,
 ) -> None:
     """Solve and score a split of the data set in PATH."""
-    _show(evaluate(path, split, source, out, jobs, limit, seed, timeout, dataset), as_json)
+    _show(evaluate(path, split, source, out, jobs, limit, seed, timeout, dataset, parser), as_json)
 
 
 @geo.command("score")
@@ -232,6 +253,10 @@ def generate(out: Path, count: int, seed: int, jobs: int) -> None:
     from geometry.generation.problems import write_problems
 
     print(write_problems(out, count, seed, jobs))
+
+
+def _is_picture(name: str) -> bool:
+    return bool(re.search(r"\.(?:png|jpe?g|webp|hei[cf]|gif|bmp|tiff?)$", name, re.IGNORECASE))
 
 
 def _not_over(image: Path, plot: Path | None) -> Path | None:

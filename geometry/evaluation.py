@@ -67,6 +67,7 @@ def evaluate(
     seed: int = 0,
     seconds: float = TIME_LIMIT,
     dataset: str = "geometry3k",
+    parser: str = "pgdp",
 ) -> Report:
     """Solve a split, or `limit` problems of it drawn by `seed`. A run into `out` can be resumed.
 
@@ -76,8 +77,11 @@ def evaluate(
     problems = LOADERS[dataset](root, split)
     if limit is not None and limit < len(problems):
         problems = Random(seed).sample(problems, limit)
-    entries = [Entry(json.dumps(_fields(p, source)).encode(), n) for n, p in enumerate(problems, 1)]
-    settings = {"data set": str(root.resolve()), "split": split, "input": source}
+    entries = [
+        Entry(json.dumps(_fields(p, source)).encode(), n, parser=parser)
+        for n, p in enumerate(problems, 1)
+    ]
+    settings = {"data set": str(root.resolve()), "split": split, "input": source, "parser": parser}
     records = solve_entries(
         entries,
         len(entries),

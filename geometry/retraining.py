@@ -8,7 +8,7 @@ from diagram.training import detector, lettering, ranker, reader, scribe
 from geometry.generation.figures import lettered_figure
 from geometry.literals import from_forms
 from geometry.solver import solve_forms
-from geometry.weak_labels import letterings
+from geometry.weak_labels import letterings, measures
 from mathsets import formalgeo, geometry3k, pgdp5k
 from mwp_core.results import with_progress
 from mwp_core.training import Schedule
@@ -24,7 +24,8 @@ def retrain(network: str, data: Path, out: Path, steps: int | None = None, seed:
     schedule = Schedule(steps or usual, out.with_name(out.name + ".checkpoint"), seed=seed)
     if network == "reader":
         problems = formalgeo.load(data / "formalgeo7k_v1", "train")
-        reader.train(letterings(with_progress(problems, len(problems))), schedule, out)
+        real = letterings(with_progress(problems, len(problems)))
+        reader.train(real + measures(geometry3k.load(data / "geometry3k", "train")), schedule, out)
     elif network == "scribe":
         questions = [problem.question for problem in geometry3k.load(data / "geometry3k", "train")]
         questions += [

@@ -18,6 +18,7 @@ from mwp_core.errors import InputError
 from mwp_core.typography import check_size
 
 if TYPE_CHECKING:
+    from diagram.parser import Parser
     from diagram.plot import Page
     from geometry.parsed import Parsed
 
@@ -26,42 +27,57 @@ PATIENCE = 20  # seconds: hundreds of conflicting facts can take longer to sort 
 
 def solve(
     image: str | PathLike[str],
-    question: str,
+    question: str = "",
     choices: Sequence[str] = (),
     plot: str | PathLike[str] | None = None,
     forms: Sequence[str] = (),
+    *,
+    facts: Sequence[str] = (),
+    drop: Sequence[str] = (),
+    parser: "str | Parser" = "pgdp",
 ) -> Result:
     """Answer a question about a picture. Bad input gives the status "error", not an exception.
 
-    `plot` names a picture file in which to show what was read, and the figure to scale. `forms`
-    are further logic forms about the picture's lettered points.
+    With no question, the picture must hold it. `plot` names a picture file in which to show what
+    was read, and the figure to scale. `forms` are further logic forms about the picture's lettered
+    points. `facts` and `drop` correct what was read.
     """
     from diagram.parser import parse_diagram
+    from diagram.picture import open_page
     from diagram.plot import save
+    from diagram.screenshot import separate
     from geometry import readings
     from geometry.choosing import choose
     from geometry.parsed import Parsed
-    from geometry.question import parse_question
-    from geometry.question.choices import split_choices
+    from geometry.question import parse_question, split_choices
 
     def work() -> Result:
         check_size(question)
-        text, listed = split_choices(question)
-        figure = parse_diagram(Path(image))
+        page, text = open_page(Path(image)), question.strip()
+        if shot := not text and not forms:
+            page, text = separate(page)
+            if not text:
+                raise InputError("the picture holds no question; give one after it")
+        figure = parse_diagram(page, parser)
         pages = [Parsed.of(figure).overlay()] if plot else []
         if plot:  # now, so that it is there to look at even if the question is refused
             save(Path(plot), *pages)
-        asked = from_forms(forms)
-        if question or not forms:
-            asked = asked.joined(parse_question(text, *readings.vocabulary(figure), True))
-        chosen = choose(figure, asked)
-        return _finish(chosen.finding, asked.format, choices or listed, plot, pages, chosen.notes)
+        notes, asked = [f"the question was read as “{text}”"] * shot, from_forms(forms)
+        text, listed = split_choices(text)
+        try:
+            if text:
+                asked = asked.joined(parse_question(text, *readings.vocabulary(figure), True))
+            chosen = choose(figure, asked, facts, drop)
+        except InputError as error:
+            raise InputError("; ".join([str(error), *notes])) from None
+        notes += chosen.notes
+        return _finish(chosen.finding, asked.format, choices or listed, plot, pages, notes)
 
     return _timed(work)
 
 
 def solve_forms(
-    forms: Sequence[str],
+    forms: Sequence[str] = (),
     points: Mapping[str, Sequence[float]] | None = None,
     lines: Sequence[str] = (),
     choices: Sequence[str] = (),
@@ -70,28 +86,30 @@ def solve_forms(
 ) -> Result:
     """Answer a problem given as logic forms, with the drawing's points and lines if known.
 
-    The goal is a `Find` among the forms, or in `question`.
+    The goal is a `Find` among the forms, or in `question`, which may be all of the problem.
     """
 
     def work() -> Result:
-        problem = from_forms(forms, points, lines)
+        problem, listed = from_forms(forms, points, lines), tuple(choices)
         if question:
-            from geometry.question import parse_question
+            from geometry.question import parse_question, split_choices
 
+            check_size(question)
+            text, listed = split_choices(question)
             names = {name for literal in problem.literals for name in literal.symbols}
             lettered = {name for name in (*names, *problem.drawing.points) if name.isupper()}
-            problem = problem.joined(parse_question(question, lettered, names - lettered))
-        return _finish(rescue(examine(problem)), problem.format, choices, plot)
+            problem = problem.joined(parse_question(text, lettered, names - lettered))
+        return _finish(rescue(examine(problem)), problem.format, choices or listed, plot)
 
     return _timed(work)
 
 
-def parse(image: str | PathLike[str]) -> "Parsed":
+def parse(image: str | PathLike[str], parser: "str | Parser" = "pgdp") -> "Parsed":
     """Read a picture with no question. Raises InputError, a ValueError, if that cannot be done."""
     from diagram.parser import parse_diagram
     from geometry.parsed import Parsed
 
-    return Parsed.of(parse_diagram(Path(image)))
+    return Parsed.of(parse_diagram(Path(image), parser))
 
 
 def _finish(

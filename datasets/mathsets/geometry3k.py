@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
 
 from mathsets.scoring import Mark, is_right
 
@@ -41,6 +42,17 @@ def load(root: Path, split: str) -> list[Problem]:
     if not folders:
         raise FileNotFoundError(f"no Geometry3K problems in {root / split}")
     return [_problem(f) for f in sorted(folders, key=lambda f: (len(f.name), f.name))]
+
+
+def symbols(root: Path, problem: str) -> list[tuple[str, tuple[float, ...]]]:
+    """The annotated marks and texts: a class name, then left, top, right and bottom."""
+    file = root / "symbols" / f"{problem}.xml"
+    objects = ElementTree.parse(file).iter("object") if file.exists() else ()
+    edges = ("xmin", "ymin", "xmax", "ymax")
+    return [
+        (item.findtext("name", ""), tuple(float(item.findtext(f"bndbox/{e}", "0")) for e in edges))
+        for item in objects
+    ]
 
 
 def _problem(folder: Path) -> Problem:

@@ -13,6 +13,15 @@ class Diagram:
     outlines: tuple[tuple[str, tuple[float, ...]], ...]
 
 
+def corrected_forms(root: Path) -> dict[str, tuple[list[str], dict[str, list[float]], list[str]]]:
+    """For each Geometry3K problem: its diagram's forms, points and lines, as PGDP5K has them."""
+    records = json.loads((root / "extra" / "IMP-Geometry3K_logic_forms.json").read_bytes())
+    return {
+        name: (record["diagram_logic_forms"], record["point_positions"], record["line_instances"])
+        for name, record in records.items()
+    }
+
+
 def load(root: Path, split: str) -> list[Diagram]:
     """Read one split. Pictures that are stored in Geometry3K are looked for beside `root`."""
     labels = root / "extra" / "yolo_seg_labels"

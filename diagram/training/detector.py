@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from diagram import networks, plane
 from diagram.networks import CHANNELS, KINDS, ROLES, STRIDE
-from diagram.training.annotations import Annotated, Symbol, Vector
+from diagram.training.annotations import COUNTS, MARKS, Annotated, Symbol, Vector, line_of
 from diagram.training.damage import coarse, damage
 from diagram.training.layers import convolution
 from diagram.training.lettering import Rng, pick
@@ -34,9 +34,6 @@ RARE_REPEATS = 2  # pictures with arrows or repeated marks are drawn this many t
 
 Planes = NDArray[np.float32]
 Outlines = Iterable[tuple[str, Sequence[float]]]
-_KIND = {"perpendicular": "right", "bar": "tick", "angle": "arc", "parallel": "parallel"}
-_KIND |= {"head": "leader", "head_len": "dimension"}
-_COUNT = {"double": 2, "triple": 3, "quad": 4, "penta": 4}
 
 
 class Detector(nn.Module):
@@ -78,9 +75,7 @@ def annotate(image: Path, outlines: Outlines) -> Annotated:
     for name, corners in shapes:
         *times, last = name.split()
         if name == "lines":
-            a, b, c, d = corners[:4]
-            wide = np.hypot(*(a - b)) > np.hypot(*(b - c))
-            out.lines.append(np.array([a + d, b + c] if wide else [a + b, c + d]) / 2)
+            out.lines.append(line_of(corners))
         elif name == "circles":
             out.curves += _inked_parts(out.rgb, corners)
         elif name == "points":
@@ -88,10 +83,10 @@ def annotate(image: Path, outlines: Outlines) -> Annotated:
         elif name.startswith("text"):
             role = {"text-len": "length", "text": "other"}.get(name, name.removeprefix("text-"))
             out.symbols.append(Symbol("text", corners, role))
-        elif last in _KIND:
+        elif last in MARKS:
             tail = _tail(corners.mean(axis=0), arrows) if last.startswith("head") else None
-            count = _COUNT[times[0]] if times else 1
-            out.symbols.append(Symbol(_KIND[last], corners, count=count, tail=tail))
+            count = COUNTS[times[0]] if times else 1
+            out.symbols.append(Symbol(MARKS[last], corners, count=count, tail=tail))
     return out
 
 

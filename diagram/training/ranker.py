@@ -13,9 +13,10 @@ from torch import nn
 from diagram import plane
 from diagram.candidates import FEATURES, Note
 from diagram.figure import Target
+from diagram.ink import sort_ink
 from diagram.labels import describer
 from diagram.parser import survey
-from diagram.picture import Picture, open_picture
+from diagram.picture import Picture, cropped, open_page
 from diagram.training.sketches import sketch
 from mwp_core import training
 from mwp_core.canonical import canonical
@@ -61,7 +62,7 @@ def examples(image: Path, known: Sequence[Given], drawn: Sequence[complex]) -> I
         scale, shift = _alignment(tuple(drawn), tuple(points))
         return [(kind, [z * scale + shift for z in at]) for a, (kind, at) in known if a == amount]
 
-    return _examples(open_picture(image), belongs)
+    return _examples(cropped(open_page(image)), belongs)
 
 
 @lru_cache(maxsize=1)
@@ -97,7 +98,8 @@ def _examples(
 ) -> Iterator[Example]:
     """For each label, its candidates and which of them are right."""
     try:
-        ink, skeleton, lettered, marks = survey(picture)
+        ink = sort_ink(picture.rgb)
+        skeleton, lettered, marks = survey(ink)
     except InputError:
         return
     figure, notes = describer(ink, skeleton, lettered, marks)

@@ -22,7 +22,7 @@ STEPS = 16_000
 BATCH = 40
 ROLE_MIX = ("point",) * 4 + ("length",) * 9 + ("degree",) * 5 + ("angle", "line", "area", "other")
 WIDTH = 160
-REAL_SHARE, TINY_SHARE = 0.12, 0.25  # of a batch: real crops, and labels a dozen pixels high
+REAL_SHARE, TINY_SHARE = 0.3, 0.15  # of a batch: real crops, and labels a dozen pixels high
 
 
 class Reader(nn.Module):

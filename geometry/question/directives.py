@@ -88,6 +88,7 @@ _REWORDED = Phrases([
     (r"\b(inscribed) (polygon|square|triangle)", r"\2"),
     (r"\bis (?:a )?tangent(?: line)?\b", "is tangent"),
     (r"\b(?<=[A-Z\d] )measures(?= [\d(√])", "is"),
+    (r"(?<=\d) (?=(?:diameter|radius) of)", ", "),
     (r"\btwice\b", "2 times"),
     (r"\b(?:longer|greater|larger) than\b", "more than"),
     (r"\b(?:shorter|smaller) than\b", "less than"),

@@ -53,6 +53,14 @@ def in_plain_words(text: str) -> str:
     return constructing.spelled(idioms.plainer(in_english(text) if is_chinese(text) else text))
 
 
+def parse_facts(text: str, points: Collection[str]) -> list[Expr]:
+    meaning = Meaning(points, ())
+    _read(directives.separate(in_plain_words(text))[0], meaning)
+    if not meaning.literals or any(literal.op == "Find" for literal in meaning.literals):
+        raise InputError(f"{excerpt(text)} is not a fact")
+    return [*map(within_limits, meaning.literals)]
+
+
 def parse_claim(
     given: str, claimed: str, points: Collection[str] = (), variables: Collection[str] = ()
 ) -> tuple[list[Expr], list[Expr]]:

@@ -44,7 +44,6 @@ class Splitter:
             "[a-z]{2}", text
         ):
             text = re.sub(r"\b[A-Z]{2,}\b", self._unshout, text)
-        text = re.sub(r"(?<![A-Za-z])([A-Z]'*) (?=[A-Z](?![A-Za-z]))", r"\1", text)
         text = re.sub(r"([∠⌢△⊙▱]|\b(?:arc|angle)\b)\s*\(\s*(\w+)\s*\)", r"\1 \2", text)
         text = re.sub(r"\b(in|ft|cm)\.(?= *(?:,|and\b|[a-z]{2}))", r"\1", text)
         for sentence in re.split(r"\.(?!\d)|[?!]", text):

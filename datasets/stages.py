@@ -1,0 +1,115 @@
+"""Where answers are lost: Geometry3K's completion with one stage at a time taken from the gold.
+
+python datasets/stages.py PATH/geometry3k [--split val]
+"""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from diagram.figure import Box, Circle, Figure, Reading, Skeleton
+from diagram.ink import Symbol, sort_ink
+from diagram.parser import assemble, learned
+from diagram.picture import Picture
+from diagram.training.annotations import COUNTS, MARKS
+from geometry import solve, solve_forms
+from geometry.literals import from_forms
+from geometry.problem import Problem
+from geometry.result import Result
+from geometry.scene import Scene
+from geometry.vocabulary import points_in
+from mathsets import geometry3k
+from mathsets.scoring import tally
+
+_MARKS = {name: kind for name, kind in MARKS.items() if not name.startswith("head")}
+
+
+def _gold(problem: geometry3k.Problem) -> Problem:
+    return from_forms(problem.diagram_forms, problem.points, problem.lines)
+
+
+def _with_primitives(problem: geometry3k.Problem, picture: Picture) -> Figure:
+    gold = _gold(problem)
+    placed = [fact for fact in gold.literals if set(points_in([fact])) <= set(gold.drawing.points)]
+    scene, names = Scene(placed, gold.drawing), list(gold.drawing.points)
+    if not scene.lines and not scene.circles:
+        return learned(picture)
+    circles = (
+        Circle(
+            names.index(c.centre),
+            c.radius / picture.zoom,
+            tuple(map(names.index, scene.round(scene.at[c.centre], c.points))),
+        )
+        for c in scene.circles
+    )
+    lines = tuple(tuple(map(names.index, row)) for row in scene.lines)
+    points = tuple(picture.from_file(scene.at[name]) for name in names)
+    return assemble(picture, sort_ink(picture.rgb), Skeleton(points, lines, tuple(circles)))
+
+
+def _with_marks(root: Path, problem: geometry3k.Problem, picture: Picture) -> Figure:
+    ink = sort_ink(picture.rgb)
+    symbols = [symbol for symbol in ink.symbols if symbol.kind not in _MARKS.values()]
+    for name, (left, top, right, bottom) in geometry3k.symbols(root, problem.id):
+        first, *_, last = ["", *name.split()][-2:]
+        box = Box(picture.from_file(complex(left, top)), picture.from_file(complex(right, bottom)))
+        symbols += (
+            [Symbol(_MARKS[last], 1, box, (), COUNTS.get(first, 1), 0j)] if last in _MARKS else []
+        )
+    return assemble(picture, replace(ink, symbols=tuple(symbols)))
+
+
+def _with_labels(problem: geometry3k.Problem, picture: Picture) -> Figure:
+    """Of each label's readings, only those whose text is in the gold forms are kept."""
+    nodes = {node for literal in _gold(problem).literals for node in literal.walk()}
+    names = {node.name or str(node.value) for node in nodes}
+
+    def is_gold(reading: Reading) -> bool:
+        text = reading.text
+        return text.amount in nodes if text.amount else text.spelling in names
+
+    figure = learned(picture)
+    labels = (
+        replace(label, readings=tuple(filter(is_gold, label.readings)) or label.readings)
+        for label in figure.labels
+    )
+    return replace(figure, labels=tuple(labels))
+
+
+def _solve(stage: str, root: Path, problem: geometry3k.Problem) -> Result:
+    if stage == "relations":
+        return solve_forms(
+            problem.diagram_forms, problem.points, problem.lines, question=problem.question
+        )
+    if stage == "text":
+        return solve(problem.image, forms=problem.text_forms or [""])
+    parsers = {
+        "nothing": learned,
+        "primitives": partial(_with_primitives, problem),
+        "marks": partial(_with_marks, root, problem),
+        "labels": partial(_with_labels, problem),
+    }
+    return solve(problem.image, problem.question, parser=parsers[stage])
+
+
+@click.command()
+@click.argument("root", type=click.Path(path_type=Path))
+@click.option("--split", default="val")
+def main(root: Path, split: str) -> None:
+    problems, usual = geometry3k.load(root, split), list[bool]()
+    for stage in ("nothing", "primitives", "marks", "labels", "relations", "text"):
+        marks = [problem.mark(_solve(stage, root, problem).value, None) for problem in problems]
+        usual = usual or [mark.right for mark in marks]
+        changes = [mark.right - before for mark, before in zip(marks, usual, strict=True)]
+        score = tally(marks)
+        print(f"gold {stage:<11} completion {score.completion:.1f}", end="  ")
+        print(f"gained {changes.count(1)}  lost {changes.count(-1)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
