@@ -14,7 +14,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from diagram.figure import Box, Circle, Figure, Reading, Skeleton
 from diagram.ink import Symbol, sort_ink
-from diagram.parser import assemble, learned
+from diagram.parser import Parser, assemble, learned
 from diagram.picture import Picture
 from diagram.training.annotations import COUNTS, MARKS
 from geometry import solve, solve_forms
@@ -88,7 +88,7 @@ def _solve(stage: str, root: Path, problem: geometry3k.Problem) -> Result:
         )
     if stage == "text":
         return solve(problem.image, forms=problem.text_forms or [""])
-    parsers = {
+    parsers: dict[str, Parser] = {
         "nothing": learned,
         "primitives": partial(_with_primitives, problem),
         "marks": partial(_with_marks, root, problem),

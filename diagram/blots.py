@@ -30,7 +30,7 @@ class Blots:
         ]
         letter = float(np.percentile(likely, 70)) if len(likely) else max(rgb.shape) / 20
         large = (heights > LARGEST_LETTER * letter) | (widths > 3 * LARGEST_LETTER * letter)
-        kinds = np.append(0, 1 + large).astype(np.uint8)[labels]
+        kinds = np.append(0, 1 + large).astype(np.uint8).take(np.asarray(labels, np.int32))
         return Blots((kinds == 1).view(np.uint8), (kinds == 2).view(np.uint8), letter)
 
     def groups(self, gap: float) -> list[Box]:
@@ -38,7 +38,8 @@ class Blots:
         reach = max(round(0.3 * self.letter), 1), max(round(gap * self.letter), 1)
         count, labels = cv2.connectedComponents(cv2.dilate(self.small, np.ones(reach, np.uint8)))
         y, x = np.nonzero(self.small)
+        owners = np.asarray(labels[y, x], np.intp)
         low, high = np.full((count, 2), np.inf), np.zeros((count, 2))
-        np.minimum.at(low, labels[y, x], np.c_[x, y])
-        np.maximum.at(high, labels[y, x], np.c_[x, y])
+        np.minimum.at(low, owners, np.c_[x, y])
+        np.maximum.at(high, owners, np.c_[x, y])
         return [Box(complex(*a), complex(*b)) for a, b in zip(low[1:], high[1:], strict=True)]

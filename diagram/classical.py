@@ -33,5 +33,5 @@ def sort_by_size(rgb: NDArray[np.uint8]) -> Ink:
     curved = strokes.copy()
     found = cv2.HoughLinesP((strokes > 0.4).view(np.uint8), 1, np.pi / 360, LONG, None, LONG, 1)
     for x, y, u, v in [] if found is None else found.reshape(-1, 4).tolist():
-        cv2.line(curved, (x, y), (u, v), 0, 2)
+        cv2.line(curved, (int(x), int(y)), (int(u), int(v)), 0, 2)
     return Ink(symbols, strokes, curved, (cell - 1) / 2 * (1 + 1j), cell, rgb)

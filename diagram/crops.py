@@ -42,7 +42,7 @@ def crop_label(rgb: NDArray[np.uint8], box: Box, others: Sequence[Box]) -> NDArr
 
 
 def crop_slanted(rgb: NDArray[np.uint8], box: Box, slant: float) -> NDArray[np.uint8] | None:
-    """The letters in a box, turned upright from a line of `slant` degrees. None if there are none."""
+    """The letters in a box, if any, turned upright from a line of `slant` degrees."""
     low, high = _window(rgb, box, 0.4 * abs(box.size))
     grey = rgb[low[1] : high[1], low[0] : high[0]].min(axis=2)
     paper = int(np.median(grey))

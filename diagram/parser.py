@@ -28,7 +28,7 @@ Parser = Callable[[Picture], Figure]
 
 
 def parse_diagram(source: Path | Picture, parser: str | Parser = "pgdp") -> Figure:
-    """Read a picture file or a page. Raises InputError if it cannot be opened or holds no figure."""
+    """Read a picture file or a page. Raises InputError if it is unusable or holds no figure."""
     cv2.setNumThreads(1)  # the pictures are too small for threads to pay
     read: Parser = plugins.resolve(parser, PARSERS) if isinstance(parser, str) else parser
     return read(cropped(open_page(source) if isinstance(source, Path) else source))

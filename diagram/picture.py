@@ -41,7 +41,7 @@ class Picture:
 
 
 def open_page(path: Path) -> Picture:
-    """The whole picture, as ink on white. Raises InputError, with the cause, if it is not usable."""
+    """The whole picture, as ink on white. Raises InputError, with the cause, if it is unusable."""
     try:
         with warnings.catch_warnings(action="ignore"), _opened(path) as image:
             pixels, longest = image.width * image.height, max(image.size)

@@ -191,7 +191,7 @@ def _squashed(cells: Cells, circle: Round) -> Round:
         shape = Round(shape.centre + complex(x, y), radius, (), complex(u, v) / (radius or 1))
     on_it, before = (np.abs(each.beyond(cells)) < BAND for each in (shape, circle))
     whole = len(set((np.angle(cells[on_it] - shape.centre, deg=True) // 15).tolist())) > 20
-    better = on_it.sum() >= before.sum() and 0.3 < abs(shape.squash) * shape.radius
+    better = on_it.sum() >= before.sum() and abs(shape.squash) * shape.radius > 0.3
     return shape if whole and better and abs(shape.squash) < MAX_SQUASH else circle
 
 

@@ -126,8 +126,8 @@ def pick_choice(
 
 def _size_of(choice: str, unit: str | None) -> float | None:
     """In the answer's unit. None for a choice that is no number, such as "cannot be told"."""
-    for word, name in _CHINESE_UNITS.items():
-        choice = choice.replace(word, name)
+    for chinese, latin in _CHINESE_UNITS.items():
+        choice = choice.replace(chinese, latin)
     choice = re.sub(r"\^\{?2\}?\^", "²", choice)
     text = re.sub(r"^\s*(?:\(?[A-Ea-e][).]\s|[a-z]\s*=)|\$|,(?=\d{3}\b)", "", choice)
     factor: float | Fraction = 1.0

@@ -20,9 +20,11 @@ _SHAPES = {
     "RightTriangle": "Equals(MeasureOf(Angle({0})),90)",
     "EquilateralTriangle": "Equilateral(Triangle({0}))",
     "IsoscelesTriangle": "Equals(Line({a},{b}),Line({a},{c}))",
-    "IsoscelesRightTriangle": "Equals(Line({a},{b}),Line({a},{c}));Perpendicular(Line({a},{b}),Line({a},{c}))",
+    "IsoscelesRightTriangle": "Equals(Line({a},{b}),Line({a},{c}));"
+    "Perpendicular(Line({a},{b}),Line({a},{c}))",
     "IsoscelesTrapezoid": "Parallel(Line({a},{d}),Line({b},{c}));Isosceles(Trapezoid({0}))",
-    "RightTrapezoid": "Parallel(Line({a},{d}),Line({b},{c}));Equals(MeasureOf(Angle({a},{b},{c})),90)",
+    "RightTrapezoid": "Parallel(Line({a},{d}),Line({b},{c}));"
+    "Equals(MeasureOf(Angle({a},{b},{c})),90)",
 }  # fmt: skip
 _NAMES = {"Equal": "Equals", "Value": "Find", "Sin": "SinOf", "Cos": "CosOf", "Tan": "TanOf"}
 

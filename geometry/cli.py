@@ -88,7 +88,7 @@ def solve(
     timeout: float,
     out: Path | None,
 ) -> int:
-    """Answer QUESTION about the figure in IMAGE. Either may be left out, if the other has it all."""
+    """Answer QUESTION about the figure in IMAGE. Either may be left out if the other has it all."""
     if sum(source is not None for source in (image, forms, batch)) != 1:
         raise InputError('give IMAGE "question" (before any --choices), or --forms, or --batch')
     if (out and not batch) or (batch and (choices or plot or markdown or facts or drop)):
@@ -100,13 +100,7 @@ def solve(
     fields: dict[str, Any] = {"image": image, "question": question}
     if forms:
         fields = Entry(forms.read_bytes()).fields()
-    elif (
-        image
-        and question is None
-        and re.search(r"[ \u4e00-\u9fff]", image)
-        and not os.path.exists(image)
-        and not _is_picture(image)
-    ):  # noqa: PTH110
+    elif image and question is None and _is_question(image):
         fields = {"question": image}
     if (facts or drop) and not fields.get("image"):
         raise InputError("--fact and --drop correct what is read from a picture")
@@ -255,8 +249,12 @@ def generate(out: Path, count: int, seed: int, jobs: int) -> None:
     print(write_problems(out, count, seed, jobs))
 
 
-def _is_picture(name: str) -> bool:
-    return bool(re.search(r"\.(?:png|jpe?g|webp|hei[cf]|gif|bmp|tiff?)$", name, re.IGNORECASE))
+def _is_question(text: str) -> bool:
+    """Whether the one argument is words, and not the name of a picture."""
+    picture = re.search(r"\.(?:png|jpe?g|webp|hei[cf]|gif|bmp|tiff?)$", text, re.IGNORECASE)
+    return (
+        bool(re.search(r"[ \u4e00-\u9fff]", text)) and not picture and not os.access(text, os.F_OK)
+    )
 
 
 def _not_over(image: Path, plot: Path | None) -> Path | None:

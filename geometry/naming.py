@@ -64,8 +64,11 @@ def in_view_of(
 def _completed(
     read: Transcript, asked: Sequence[Expr], search: bool
 ) -> list[tuple[float, Transcript]]:
-    """With the names that it lacks given to its spare points, each way with its cost."""
-    wanted = points_in(asked)
+    """With the names that it lacks given to its spare points, each way with its cost.
+
+    Only a name that some fact speaks of can be placed.
+    """
+    wanted, stated = points_in(asked), points_in(term for term in asked if term.op != "Find")
     lacking = [name for name in wanted if name not in read.drawing.points]
     defined = set(lacking) - set(_missing(read, asked))
     beam = [(strangeness(read, asked), 0.0, read)]
@@ -76,7 +79,8 @@ def _completed(
             (cost, paid + UNLETTERED + PLAIN, old) for cost, paid, old in beam if name in defined
         ]
         for _, paid, old in beam:
-            for spare in (other for other in old.drawing.points if other not in wanted):
+            spares = [other for other in old.drawing.points if other not in (*wanted, *old.sure)]
+            for spare in spares if name in stated else ():
                 new, bare = old.renamed({spare: name}), spare[0] == "P" and spare[1:].isdigit()
                 wider.append(
                     (strangeness(new, asked), paid + (UNLETTERED if bare else MISREAD), new)

@@ -217,8 +217,8 @@ class Scene:
                 raise NotShownError("the figure does not show just one arc; name it by its ends")
             return drawn[0]
         names = self.points(core(term), 2, 3)
-        for circle in (c for c in self.circles if len(names) == 3 and c.centre == names[0]):
-            return circle, names[2], names[1]  # FormalGeo's way: anticlockwise about its centre
+        for own in (c for c in self.circles if len(names) == 3 and c.centre == names[0]):
+            return own, names[2], names[1]  # FormalGeo's way: anticlockwise about its centre
         centred = [c for c in self.circles if len(names) == 3 and c.centre == names[1]]
         if centred and not any(set(names) <= set(c.points) for c in self.circles):
             names = names[::2]
@@ -281,7 +281,7 @@ class Scene:
         ring = [vertex, self.rays[vertex][0]]
         while len(self.rays[ring[-1]]) == 2 and ring[-1] not in ring[:-1]:
             ring += [name for name in self.rays[ring[-1]] if name != ring[-2]][:1]
-        # A question that names an angle of a picture means the smaller, unless it names the polygon.
+        # A question's angle in a picture is the smaller one, unless it names the polygon.
         closed = ring[-1] == vertex and self.drawing.rough
         rings = [ring[:-1]] if closed else self.stated_polygons
         outer = 360 - self.opening(a, vertex, b)

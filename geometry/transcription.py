@@ -11,6 +11,7 @@ from geometry.problem import Drawing, DrawnCircle, Segment
 from geometry.vocabulary import ANY, SIDES, equals, length, letters, line, renamed
 from mwp_core.expression import Expr, call, number, symbol
 
+SURE = 0.4  # the cost below which a point's letter is beyond doubt
 ASKEW = 0.3  # of the radius: how far off the middle the point that names a circle may be
 LOOKS_EQUAL = 12.0  # degrees between two angles whose arcs can mean that they are equal
 
@@ -23,6 +24,7 @@ class Transcript:
     drawing: Drawing
     hints: tuple[Expr, ...]
     unread: tuple[str, ...]
+    sure: frozenset[str] = frozenset()  # the points whose letters are beyond doubt
     guessed: tuple[str, ...] = ()  # names that the question has and the picture lacks
 
     def renamed(self, names: Mapping[str, str]) -> "Transcript":
@@ -42,8 +44,9 @@ class Transcript:
         literals, hints = (
             [renamed(term, names) for term in terms] for terms in (self.literals, self.hints)
         )
-        return Transcript(
-            tuple(literals), drawing, tuple(hints), self.unread, (*self.guessed, *names.values())
+        guessed = (*self.guessed, *names.values())
+        return replace(
+            self, literals=tuple(literals), drawing=drawing, hints=tuple(hints), guessed=guessed
         )
 
 
@@ -80,7 +83,10 @@ def transcribe(
         figure.shading,
     )
     unread = [r.text.spelling for r in readings if r.target is None and r.text.spelling]
-    return Transcript(tuple(dict.fromkeys(literals + facts)), drawing, tuple(hints), tuple(unread))
+    sure = frozenset(r.text.spelling for r in readings if r.text.cost < SURE)
+    return Transcript(
+        tuple(dict.fromkeys(literals + facts)), drawing, tuple(hints), tuple(unread), sure
+    )
 
 
 class _Writer:

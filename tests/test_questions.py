@@ -53,7 +53,7 @@ def test_one_question_however_it_is_typed(text):
         ("Circle O has a radius of 5. Find AB.", ["⊙O", "the radius of ⊙O = 5", "find AB"]),
         ("In ⊙O, AB and CD are diameters. Find x", ["⊙O", "AB is a diameter of ⊙O", "CD is a diameter of ⊙O", "find x"]),
         ("D and E are the midpoints of AB and AC. Find DE.", ["D is the midpoint of AB", "E is the midpoint of AC", "find DE"]),
-        ("PT is tangent to circle O at T. Find x", ["⊙O", "PT is tangent to ⊙O", "PT and ⊙O meet at T", "find x"]),
+        ("PT is tangent to circle O at T. Find x", ["⊙O", "PT is tangent to ⊙O", "T is on ⊙O", "find x"]),
         ("Find the height to AB.", ["find the height of the figure to AB"]),
         ("Find the altitude from C to AB.", ["find the distance from C to AB"]),
         ("(a) How far is P from AB? (b) x = ? [3 marks]", ["find the distance from P to AB", "find x"]),

@@ -19,7 +19,7 @@ def line_of(outline: Vector) -> Vector:
     """The ends of a line that is annotated as a thin rectangle."""
     a, b, c, d = outline[:4]
     wide = np.hypot(*(a - b)) > np.hypot(*(b - c))
-    return np.array([a + d, b + c] if wide else [a + b, c + d]) / 2
+    return np.asarray(np.array([a + d, b + c] if wide else [a + b, c + d]) / 2)
 
 
 @dataclass(frozen=True)

@@ -56,9 +56,7 @@ def photographed(rng: np.random.Generator, picture: Rgb) -> Rgb:
     page = tilted(resized(picture, 1000 / max(picture.shape)), rng.uniform(-4, 4))
     height, width = page.shape[:2]
     corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
-    moved = corners + rng.uniform(-0.03, 0.03, (4, 2)).astype(np.float32) * np.float32(
-        [width, height]
-    )
+    moved = (corners + rng.uniform(-0.03, 0.03, (4, 2)) * (width, height)).astype(np.float32)
     view = cv2.getPerspectiveTransform(corners, moved)
     seen = cv2.warpPerspective(page, view, (width, height), borderValue=(255,) * 3)
     y, x = np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j].astype(np.float32)

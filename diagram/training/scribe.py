@@ -51,7 +51,7 @@ def _line(rng: Rng, words: Sequence[str]) -> tuple[NDArray[np.float32], str]:
     ink = lettering.typeset(
         rng, drawn, pick(rng, lettering.FAMILIES + lettering.SERIFS * 3), prose=True
     )
-    page = np.pad(ink, (rng.integers(1, 7, 2), (4, 4)))
+    page = np.pad(ink, [rng.integers(1, 7, 2).tolist(), [4, 4]])
     scale = rng.uniform(0.3, 0.9)
     size = (
         max(round(page.shape[1] * scale * rng.uniform(0.9, 1.1)), 3),

@@ -68,7 +68,8 @@ def _size(plan: Plan, names: Names, scale: float) -> float:
 def _attempt(rng: Rng, plan: Plan) -> Generated | None:
     angles, scale = list(plan.angles()), rng.uniform(6, 30)
     segments = [pair for row in plan.lines for pair in pairwise(row)]
-    pool: list[Names] = [*pick(rng, (angles, segments, segments, [*angles, *segments]))]
+    pool: list[Names] = [*angles, *segments]
+    pool = pick(rng, (pool[: len(angles)], pool[len(angles) :], pool[len(angles) :], pool))
     asked, *pool = (pool[index] for index in rng.permutation(len(pool))[: CANDIDATES + 1])
     goal, ring = _quantity(asked), plan.ring
     if ring and len(asked) == 2 and rng.random() < 0.3:

@@ -130,7 +130,7 @@ def _fold(found: re.Match[str]) -> str:
     named = re.findall(rf"((?:[a-z]+ ){RING})", found[0])[:1]
     said = [
         *(f"in {shape}" for shape in named),
-        *(_mirrored(*p, crease) for p in dict.fromkeys(pairs)),
+        *(_mirrored(a, b, crease) for a, b in dict.fromkeys(pairs)),
     ]
     return ". " + ". ".join(said) + "."
 
@@ -168,7 +168,7 @@ spelled = Phrases([
      r"in \1\2\3\4\5, \2\4 and \3\5 "),
     (rf"({TWO}) {_MEETS} ({_CIRCLE}) at ({ONE}){AND}({ONE})(?! ?[=⊥∥]| is| are)", r"\1 meets \2 at \3. \1 meets \2 at \4"),
     (rf"({LINES}) {_CUTS}(?:{_MORE})?", _crossings),
-    (rf"(?:rotat(?:e|ing) (?:the )?|(?<![a-z]))(?=[^.]*?rotat|(?<=rotate )|(?<=rotating )|(?<=rotate the )){_MOVED}{_WORDS}{_RESULT}", 
+    (rf"(?:rotat(?:e|ing) (?:the )?|(?<![a-z]))(?=[^.]*?rotat|(?<=rotate )|(?<=rotating )|(?<=rotate the )){_MOVED}{_WORDS}{_RESULT}",
      lambda m: _rotation(m) if "rotat" in m[0] else m[0]),
     (r"(?:the )?(?:rotation angle|angle of rotation)", TURN),
     (rf"(?:translat(?:e|ing) (?:the )?{_MOVED}|(?:[a-z]+ )(?P<moved>{RING}) is translated){_WORDS}{_RESULT}",

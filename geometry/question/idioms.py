@@ -81,7 +81,7 @@ _WORDS = Phrases([
     (rf"\b(?:the )?(?:{_COUNT})?(?:straight )?(?:line segment|segment|line|ray)s? (?={TWO})", ""),
     (rf"\b(?:the )?(?:{_COUNT})?(?:edge|side|waist|leg)s? (?={TWO})", ""),
     (rf"(?:the )?({TWO}) (?:edge|side)\b", r"\1"),
-    (r"\bstraight line", "line"), (r"\bedge length", "side"), (r"\bdiamond\b", "rhombus"),
+    (r"(?<!is a )\bstraight line", "line"), (r"\bedge length", "side"), (r"\bdiamond\b", "rhombus"),
     (r"\bacute(?:[- ]angled)? (?=triangle)|\bobtuse (?=triangle)", ""),
     (r"\b(?:the )?(?:semicircle|semi-circle) (?=[A-Z]\b)", "circle "),
     (r"\b(?:paper|piece of paper|sheet|paper sheet) (?=[A-Z]{3})", ""),
@@ -89,7 +89,7 @@ _WORDS = Phrases([
     (r"\b(?:angular|angle) bisect", "bisect"), (r"\bvertical(?= bisector)", "perpendicular"),
     (r"\b(?:inferior|small) arc", "minor arc"), (r"\b(?:superior|excellent) arc", "major arc"),
     (r"\b(?:median line|midline|middle line|center ?line)\b", "median"),
-    (r"\btangent line", "tangent"), 
+    (r"\btangent line", "tangent"),
     (rf"\bmirror ((?:congruent|similar) to (?:\w+ )?{P})((?:{P})+)", lambda m: m[1] + "".join(names(m[2])[::-1])),
     (r"\b(?:the )?angle of (?=∠)", ""),
     (rf"({POINTS}) of ((?:the )?{_SHAPE} {RING})", r"in \2, \1"),
@@ -159,6 +159,8 @@ _CIRCLES = Phrases([
 ])  # fmt: skip
 
 _PARTS = Phrases([
+    (rf"\b((?:on|of) (?:{TWO}, )*?{TWO}), ({TWO})(?=[.]|, (?!(?:and )?{TWO}[,.]))", r"\1 and \2"),
+    (rf"({ONE}{AND}{ONE}) is (?:the )?midpoint (?=of {TWO}{AND}{TWO})", r"\1 are the midpoints "),
     (rf"(⊥ {TWO}),? (?:and )?(?:the )?(?:foot|vertical foot)(?: of (?:the )?perpendicular)? is ({ONE})", r"\1 at \2"),
     (rf",? (?:and )?(?:the )?(?:foot|feet|vertical f\w+)(?: of (?:the )?perpendiculars?)? (?:is|are) {POINTS}(?! ?[=⊥∥])", ""),
     (rf",? (?:and )?{POINTS} (?:is|are) the (?:foot|feet)(?: of (?:the )?perpendiculars?)?(?=[,.])", ""),
