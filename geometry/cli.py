@@ -14,19 +14,14 @@ import click
 from geometry.batches import TIME_LIMIT, Entry, solve_batch, solve_entry
 from geometry.evaluation import INPUTS, LOADERS, evaluate, score
 from geometry.proving import files
+from mwp_core.commands import JOBS, JSON, OUT, PATH, SECONDS, SEED, run
 from mwp_core.errors import InputError
 
-PATH = click.Path(path_type=Path, readable=False)
 DATASET = click.argument("dataset", type=click.Choice(list(LOADERS)))
-JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 MARKDOWN = click.option("--markdown", is_flag=True, help="Print Markdown with LaTeX.")
-SECONDS = click.FloatRange(0, 1e6, min_open=True)
 PARSER = click.option(
     "--parser", default="pgdp", show_default=True, help="pgdp, hough or module:object."
 )
-JOBS = click.option("--jobs", type=click.IntRange(1, 256), default=1, help="Worker processes.")
-SEED = click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the random draws.")
-OUT = click.option("--out", type=PATH, help="Keep the results here; run again to resume.")
 METHOD = click.option("--method", type=click.Choice(["fit"]), default="fit", expose_value=False)
 TIMEOUT = click.option(
     "--timeout",
@@ -271,21 +266,4 @@ def _show(outcome: Any, as_json: bool, markdown: bool = False, end: str = "\n") 
 
 
 def main() -> None:
-    # The matrices are small: BLAS threads only cost time, and fight the other workers.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    try:
-        sys.exit(geo(standalone_mode=False))
-    except click.Abort:
-        sys.exit(130)
-    except click.exceptions.NoArgsIsHelpError as error:
-        message = error.format_message()
-    except click.ClickException as error:
-        message = f"geo: {error.format_message()}"
-    except InputError as error:
-        message = f"geo: {error}"
-    except OSError as error:
-        message = f"geo: {error.filename}: {error.strerror}" if error.filename else f"geo: {error}"
-    print(message, file=sys.stderr)
-    sys.exit(2)
+    run(geo)
