@@ -19,6 +19,20 @@ def within(seconds: float) -> Iterator[None]:
         _END.reset(token)
 
 
+@contextmanager
+def paused() -> Iterator[None]:
+    """The time spent inside this is not counted against the innermost limit."""
+    remaining = _END.get() - time.monotonic()
+    try:
+        yield
+    finally:
+        _END.set(time.monotonic() + remaining)
+
+
 def check() -> None:
     if time.monotonic() > _END.get():
         raise TimeoutError
+
+
+def left() -> float:
+    return max(_END.get() - time.monotonic(), 0.0)

@@ -1,0 +1,1 @@
+"""Sources of tactics. Each is a function from a `Query` to `Suggestion`s."""
