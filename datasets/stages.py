@@ -1,6 +1,8 @@
 """Where answers are lost: Geometry3K's completion with one stage at a time taken from the gold.
 
-python datasets/stages.py PATH/geometry3k [--split val]
+    python datasets/stages.py DATA [--split val]
+
+DATA holds geometry3k/ and PGDP5K/, whose corrected forms give the gold primitives and relations.
 """
 
 import os
@@ -23,7 +25,7 @@ from geometry.problem import Problem
 from geometry.result import Result
 from geometry.scene import Scene
 from geometry.vocabulary import points_in
-from mathsets import geometry3k
+from mathsets import geometry3k, pgdp5k
 from mathsets.scoring import tally
 
 _MARKS = {name: kind for name, kind in MARKS.items() if not name.startswith("head")}
@@ -98,10 +100,14 @@ def _solve(stage: str, root: Path, problem: geometry3k.Problem) -> Result:
 
 
 @click.command()
-@click.argument("root", type=click.Path(path_type=Path))
+@click.argument("data", type=click.Path(path_type=Path))
 @click.option("--split", default="val")
-def main(root: Path, split: str) -> None:
+def main(data: Path, split: str) -> None:
+    root, corrected = data / "geometry3k", pgdp5k.corrected_forms(data / "PGDP5K")
     problems, usual = geometry3k.load(root, split), list[bool]()
+    for n, problem in enumerate(problems):
+        forms, points, lines = corrected[problem.id]
+        problems[n] = replace(problem, diagram_forms=(*forms,), points=points, lines=(*lines,))
     for stage in ("nothing", "primitives", "marks", "labels", "relations", "text"):
         marks = [problem.mark(_solve(stage, root, problem).value, None) for problem in problems]
         usual = usual or [mark.right for mark in marks]

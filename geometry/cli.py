@@ -1,10 +1,8 @@
 """The `geo` command. Exit status: 0 for an answer, 1 for none, 2 for bad input."""
 
-import io
 import json
 import os
 import re
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any

@@ -14,6 +14,7 @@ State = TypeVar("State", bound=Hashable)
 Move = TypeVar("Move")
 
 BATCH = 12  # moves that are tried in one call, at most
+PROVEN = 0.5  # of a move's cost is kept, once one of its subgoals is solved
 BATCH_SPREAD = 0.25  # nats between the first and the last move of a batch
 
 
@@ -133,6 +134,8 @@ class Graph(Generic[State, Move]):
             if (edge := edges.pop()).parent.proof:
                 continue
             if following := edge.next:
+                if following is not edge.children[0]:
+                    following.cost = min(following.cost, edge.parent.cost + PROVEN * edge.cost)
                 ready.append(following)
             else:
                 edge.parent.proof = edge

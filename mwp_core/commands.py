@@ -34,6 +34,10 @@ def run(command: click.Group) -> None:
     except InputError as error:
         message = f"{command.name}: {error}"
     except OSError as error:
-        message = f"{command.name}: {error.filename}: {error.strerror}" if error.filename else f"{command.name}: {error}"
+        message = (
+            f"{command.name}: {error.filename}: {error.strerror}"
+            if error.filename
+            else f"{command.name}: {error}"
+        )
     print(message, file=sys.stderr)
     sys.exit(2)

@@ -24,7 +24,7 @@ class Verdict:
 def check(
     document: Document, before: Report, proofs: Mapping[Gap, str], fresh: Callable[[], Session]
 ) -> dict[Gap, Verdict]:
-    """If the proofs fail together, halves are added in turn, so that a bad one costs only itself."""
+    """If they fail together, halves are added in turn, so that a bad proof costs only itself."""
     kept: dict[Gap, str] = {}
     verdicts: dict[Gap, Verdict] = {}
     waiting = [list(proofs)] if proofs else []
@@ -55,7 +55,10 @@ def _verdicts(
         fault = "the proof holds a sorry"
     if fault:
         return dict.fromkeys(proofs, Verdict("rejected", message=fault))
-    audits = [(old["audit"], new["audit"]) for old, new in zip(before.commands, after.commands, strict=True)]
+    audits = [
+        (old["audit"], new["audit"])
+        for old, new in zip(before.commands, after.commands, strict=True)
+    ]
     return {
         gap: next(
             _judge(old, new, any(_holds(old, other) for other in gaps - set(proofs)))
@@ -78,8 +81,12 @@ def _judge(old: Mapping[str, Any], new: Mapping[str, Any], unfinished: bool) -> 
     known = {name for name, _, _ in old["gaps"]}
     for name, home, kind in new["gaps"]:
         trusts_compiler = (home or "").split(".")[0] in _OWN_LIBRARIES
-        if (kind == "own sorry" and not unfinished) or (name not in known and (kind == "own axiom" or trusts_compiler)):
-            return Verdict("rejected", message=f"the proof brings in {'a sorry' if 'sorry' in kind else name}")
+        if (kind == "own sorry" and not unfinished) or (
+            name not in known and (kind == "own axiom" or trusts_compiler)
+        ):
+            return Verdict(
+                "rejected", message=f"the proof brings in {'a sorry' if 'sorry' in kind else name}"
+            )
     if set(axioms) <= STANDARD:
         return Verdict("proved", axioms)
     names = {name.replace("_example", "example") for name, _, _ in new["gaps"]}

@@ -56,7 +56,7 @@ class Environment(ABC):
         """
 
     def describe(self, state: State, deep: bool) -> Goal | None:
-        """Its first goal: every term if `deep`, else their heads. None if only text is to be had."""
+        """Its first goal: every term if `deep`, else their heads. None if there is only text."""
         return None
 
     def available(self, tactics: Sequence[str]) -> Iterator[str]:

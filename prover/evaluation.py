@@ -30,7 +30,10 @@ class Summary:
     passed: Sequence[int]
 
     def __str__(self) -> str:
-        rates = (f"pass@{k}: {n} of {self.total} ({100 * n / self.total:.1f}%)" for k, n in enumerate(self.passed, 1))
+        rates = (
+            f"pass@{k}: {n} of {self.total} ({100 * n / self.total:.1f}%)"
+            for k, n in enumerate(self.passed, 1)
+        )
         return "\n".join([f"{self.name}: {self.stated} of {self.total} can be stated", *rates])
 
 
@@ -53,7 +56,9 @@ def evaluate(
         raise InputError(f"{project} is not a Lake project")
     options = toolchain.prepare(problems[0].path.resolve()) if project else {}
     toolchain = toolchain if project else toolchain.including(minif2f.PRELUDE, minif2f.MODULES)
-    chosen = {k: str(v) for k, v in asdict(settings).items() if k not in ("jobs", "memory", "device")}
+    chosen = {
+        k: str(v) for k, v in asdict(settings).items() if k not in ("jobs", "memory", "device")
+    }
     about = {
         "set of problems": hashlib.sha256("".join(p.text for p in problems).encode()).hexdigest(),
         "project": project and str(project.resolve()),
@@ -64,9 +69,15 @@ def evaluate(
 
     def run(session: Session, problem: minif2f.Problem) -> Record:
         text = problem.text if project else problem.restated()
-        document = Document(problem.path.resolve(), text, toolchain, {**options, "autoImplicit": "false"})
+        document = Document(
+            problem.path.resolve(), text, toolchain, {**options, "autoImplicit": "false"}
+        )
         result, stated = _attempt(session, document, problem.id, settings, pool)
-        source = document.filled({result.gap: result.proof})[0].text if result.gap and result.proof else None
+        source = (
+            document.filled({result.gap: result.proof})[0].text
+            if result.gap and result.proof
+            else None
+        )
         source = minif2f.standalone(source) if source and not project else source
         return {**result.as_json(), "theorem": problem.id, "stated": stated, "source": source}
 
@@ -82,7 +93,9 @@ def evaluate(
     return Summary(name, len(problems), sum(record["stated"] for record in records), passed)
 
 
-def _attempt(session: Session, document: Document, name: str, settings: Settings, pool: Pool) -> tuple[Result, bool]:
+def _attempt(
+    session: Session, document: Document, name: str, settings: Settings, pool: Pool
+) -> tuple[Result, bool]:
     try:
         report = session.open(document)
         if report.errors or len(report.holes) != 1:

@@ -7,7 +7,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Term:
-    """`op` is the head constant, or one of number, variable, apply, fun, ∀ and →.
+    """`op` is the head constant, or one of number, variable, apply, partial, fun, ∀ and →.
 
     `type` is the head of its type. `args` are the explicit arguments; a binder has its variable
     and its body, and `apply` has its function first.

@@ -5,9 +5,8 @@ import textwrap
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +17,10 @@ from prover.checking import check
 from prover.document import Document, Gap
 from prover.environment import Environment, State
 from prover.pool import Pool
-from prover.query import Place, Solved
+from prover.query import Place
 from prover.result import Result
-from prover.searching import best_attempt, explore, proof_of
+from prover.retrieval.neighbours import Solved
+from prover.searching import best_attempt, explore, proof_of, with_names
 from prover.session import Hole, Report, Session
 from prover.settings import Settings
 from prover.tactics.default import OPTIONAL
@@ -90,18 +90,32 @@ class Job:
                 proof = None
                 if graph.root.proof:
                     seconds = max(settings.timeout * TIDY_SHARE, 1)
-                    proof = tidy(environment, proof_of(graph), seconds, max(settings.timeout, 20))
+                    proof = tidy(
+                        environment,
+                        proof_of(graph),
+                        seconds,
+                        max(settings.timeout, 20),
+                        hole.theorem,
+                    )
+                    proof = proof and with_names(environment.root, proof)
         except WorkerLost as lost:
             return _Found(hole, seconds=time.monotonic() - start, error=str(lost))
         return _Found(hole, proof, time.monotonic() - start, graph, "", number + 1)
 
-    def conclude(self, found: Sequence[_Found]) -> list[Result]:
-        """Checks the proofs together, so that one may rest on another."""
+    def conclude(self, found: Sequence[_Found], spare: Sequence[Session] = ()) -> list[Result]:
+        """Checks the proofs together, so that one may rest on another. `spare`s must be unused."""
         by_gap: dict[Gap, list[_Found]] = defaultdict(list)
         for each in sorted(found, key=lambda each: (each.hole.gap.span, each.hole.number)):
             by_gap[each.hole.gap].append(each)
-        proofs = {gap: _joined([f.proof or "" for f in goals]) for gap, goals in by_gap.items() if all(f.proof for f in goals)}
-        verdicts = check(self.document, self.report, proofs, self.pool.fresh)
+        proofs = {
+            gap: _joined([f.proof or "" for f in goals])
+            for gap, goals in by_gap.items()
+            if all(f.proof for f in goals)
+        }
+        unused = iter(spare)
+        verdicts = check(
+            self.document, self.report, proofs, lambda: next(unused, None) or self.pool.fresh()
+        )
         results = []
         for gap, goals in by_gap.items():
             worst = next((each for each in goals if not each.proof), goals[0])
@@ -115,10 +129,20 @@ class Job:
             verdict = verdicts.get(gap)
             if verdict and verdict.status != "rejected":
                 axioms, depends_on = tuple(verdict.axioms), tuple(verdict.depends_on)
-                result = replace(result, status=verdict.status, proof=proofs[gap], axioms=axioms, depends_on=depends_on)
+                result = replace(
+                    result,
+                    status=verdict.status,
+                    proof=proofs[gap],
+                    axioms=axioms,
+                    depends_on=depends_on,
+                )
             elif worst.graph and worst.graph.root.proof:
                 why = verdict.message if verdict else "its steps do not work as one script"
-                result = replace(result, message=f"a proof was found and not accepted: {why}", goals=(worst.hole.state.text,))
+                result = replace(
+                    result,
+                    message=f"a proof was found and not accepted: {why}",
+                    goals=(worst.hole.state.text,),
+                )
             elif worst.graph:
                 partial, left = best_attempt(worst.graph)
                 result = replace(result, partial=partial, goals=tuple(left))
@@ -143,7 +167,9 @@ def _solved(document: Document, report: Report) -> Iterator[tuple[int, Solved]]:
             if re.search(r"\b(?:theorem|lemma)\b", statement) and body.startswith(":="):
                 body = re.sub(r"--.*|\r", "", body[2:])
                 lead = re.match(r"\s*by\b *", body)
-                tactics = textwrap.dedent(body[lead.end() :]).strip() if lead else f"exact {body.strip()}"
+                tactics = (
+                    textwrap.dedent(body[lead.end() :]).strip() if lead else f"exact {body.strip()}"
+                )
                 yield end[0], Solved(declared["name"], " ".join(statement.split()), tactics)
 
 
@@ -158,18 +184,29 @@ def search(
 
     Raises InputError if the file does not compile. With `write`, accepted proofs go into the file.
     """
-    document, settings = Document.read(path), settings or Settings()
+    document, results = search_document(path, theorem, settings or Settings(), watch)
+    if write:
+        write_proofs(document, results)
+    return results
+
+
+def search_document(
+    path: Path | str, theorem: str | None, settings: Settings, watch: Watch
+) -> tuple[Document, list[Result]]:
+    document = Document.read(path)
     with Pool(settings.jobs, settings.memory) as pool:
+        spare = pool.fresh().warmed(document.toolchain)
         (report,) = pool.map(Session.open_valid, [document])
-        holes = [hole for hole in report.holes if not theorem or f".{hole.theorem}".endswith(f".{theorem}")]
+        holes = [
+            hole
+            for hole in report.holes
+            if not theorem or f".{hole.theorem}".endswith(f".{theorem}")
+        ]
         if theorem and not holes:
             names = ", ".join(dict.fromkeys(hole.theorem for hole in report.holes)) or "none"
             raise InputError(f"no theorem called {theorem} has a sorry; those that do: {names}")
         job = Job(document, report, settings, pool, watch)
-        results = job.conclude(list(pool.map(job.attempt, holes)))
-    if write:
-        write_proofs(document, results)
-    return results
+        return document, job.conclude(list(pool.map(job.attempt, holes)), [spare])
 
 
 def write_proofs(document: Document, results: Sequence[Result]) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from prover.environment import Environment, State
 from prover.goals import Goal, Term
+from prover.retrieval.neighbours import Solved
 
 if TYPE_CHECKING:
     from prover.retrieval.library import Library
@@ -22,15 +23,6 @@ class Suggestion:
 
     tactic: str | Callable[[], Iterable[str]]
     log_probability: float
-
-
-@dataclass(frozen=True)
-class Solved:
-    """An earlier theorem of the same file."""
-
-    name: str
-    statement: str
-    proof: str
 
 
 @dataclass(frozen=True)
@@ -68,7 +60,7 @@ class Query:
     def premises(self) -> list["Premise"]:
         """The likeliest that are accessible, best first."""
         library, place = self.place.library(), self.place
-        ask = library.ask(self.state.text, place.line, place.theorem)
+        ask = library.ask(self.state.text, place.line, place.theorem, place.earlier)
         return [premise for premise, _ in library.selector.rank(library.index, ask, RETRIEVED)]
 
     def knows(self, name: str) -> bool:

@@ -36,7 +36,9 @@ class Budget:
 
 
 class _Proofs:
-    def __init__(self, environment: Environment, place: Place, source: TacticSource, seconds: float) -> None:
+    def __init__(
+        self, environment: Environment, place: Place, source: TacticSource, seconds: float
+    ) -> None:
         self._environment, self._place = environment, place
         self._source, self._seconds = source, seconds
         self._tried: set[tuple[State, str]] = set()
@@ -49,7 +51,7 @@ class _Proofs:
     def apply(
         self, state: State, moves: Sequence[Suggestion]
     ) -> Iterator[tuple[Suggestion, str, Sequence[State]]]:
-        """Tactics that are ready go first, as one batch: they may spare the making of the others."""
+        """Tactics that are ready go first, as one batch: they may spare making the others."""
         ready = {move.tactic: move for move in moves if isinstance(move.tactic, str)}
         yield from self._run(state, ready)
         made = {tactic: move for move in moves if callable(move.tactic) for tactic in move.tactic()}
@@ -61,7 +63,8 @@ class _Proofs:
         new = [tactic for tactic in tactics if (state, tactic) not in self._tried]
         self._tried.update((state, tactic) for tactic in new)
         outcomes = self._environment.run_batch(state, new, self._seconds) if new else []
-        for tactic, outcome in reversed(list(zip(new, outcomes, strict=False))) if ProofFinished() in outcomes else zip(new, outcomes, strict=False):
+        pairs = list(zip(new, outcomes, strict=False))
+        for tactic, outcome in pairs[-1:] if ProofFinished() in outcomes else pairs:
             if not isinstance(outcome, LeanError):
                 yield tactics[tactic], tactic, () if isinstance(outcome, ProofFinished) else outcome
 
@@ -90,13 +93,16 @@ def script(node: Node[State], choose: Callable[[Node[State]], Edge[State] | None
     """The tactics from a node down, with `sorry` where no edge is chosen."""
     if not (edge := choose(node)):
         return "sorry"
-    parts = [script(child, choose) for child in edge.children]
+    parts = [with_names(child.state, script(child, choose)) for child in edge.children]
     if len(parts) > 1:
         parts = ["· " + textwrap.indent(part, "  ")[2:] for part in parts]
-    text = "\n".join([edge.label.removesuffix("; done"), *parts])
-    names = {"expose_names", *node.state.exposed}
-    needed = node.state.exposed and names & set(re.findall(r"[^\W\d][\w']*", text))
-    return "expose_names\n" * bool(needed) + text
+    return "\n".join([edge.label.removesuffix("; done"), *parts])
+
+
+def with_names(state: State, proof: str) -> str:
+    """Starts with `expose_names`, if it uses a name that this gave."""
+    used = {"expose_names", *state.exposed} & set(re.findall(r"[^\W\d][\w']*", proof))
+    return "expose_names\n" * bool(state.exposed and used) + proof
 
 
 def proof_of(graph: Graph[State, Any]) -> str:
@@ -113,8 +119,12 @@ def best_attempt(graph: Graph[State, Any]) -> tuple[str, list[str]]:
             best[node] = (0, node.proof) if node.proof else (size, None)
             for edge in node.edges * (not node.proof):
                 total = 5 + sum(map(left, edge.children))
-                gains = any(child.proof for child in edge.children) and not edge.label.startswith(("apply", "refine", "have"))
-                lossless = gains or edge.label.startswith(("intro", "simp", "constructor", "induction"))
+                gains = any(child.proof for child in edge.children) and not edge.label.startswith(
+                    ("apply", "refine", "have")
+                )
+                lossless = gains or edge.label.startswith(
+                    ("intro", "simp", "constructor", "induction")
+                )
                 if lossless and (total := total * (0.5 if gains else 1)) < best[node][0]:
                     best[node] = (total, edge)
         return best[node][0]
@@ -123,7 +133,12 @@ def best_attempt(graph: Graph[State, Any]) -> tuple[str, list[str]]:
         if node.proof:
             return []
         edge = best[node][1]
-        return [goal for child in edge.children for goal in leaves(child)] if edge else [node.state.text]
+        return (
+            [goal for child in edge.children for goal in leaves(child)]
+            if edge
+            else [node.state.text]
+        )
 
     left(graph.root)
-    return script(graph.root, lambda node: node.proof or best[node][1]), list(leaves(graph.root))
+    partial = script(graph.root, lambda node: node.proof or best[node][1])
+    return with_names(graph.root.state, partial), list(leaves(graph.root))

@@ -11,6 +11,7 @@ from mwp_core.errors import InputError
 from prover.document import Document, Gap, Span
 from prover.environment import Environment, LeanError, Outcome, ProofFinished, State
 from prover.goals import Goal
+from prover.toolchain import Toolchain
 from prover.worker import MEMORY_LIMIT, Worker, WorkerLost
 
 OPEN_LIMIT = 1800  # seconds for Lean to elaborate one file
@@ -34,7 +35,7 @@ class Hole:
 
 @dataclass(frozen=True)
 class Report:
-    """What Lean found in a file. Each command has `declarations`, `tactics` and maybe an `audit`."""
+    """What Lean found in a file. A command has `declarations`, `tactics` and maybe an `audit`."""
 
     errors: Sequence[str]
     holes: Sequence[Hole]
@@ -62,7 +63,9 @@ class Session:
         self.worker: Worker | None = None
         self.document: Document | None = None
         self.handles: dict[State, int] = {}
-        self.tickets = count(0, 1000)
+        self.tickets = count(
+            1000, 1000
+        )  # each tactic of a batch has a number, by which it is cancelled
 
     def __enter__(self) -> "Session":
         return self
@@ -75,6 +78,11 @@ class Session:
         self.closed = True
         if worker := self.worker:
             worker.stop()
+
+    def warmed(self, toolchain: Toolchain) -> "Session":
+        """Starts its process now, so that this is ready by the time it is needed."""
+        self.worker = None if self.closed else Worker(toolchain, self.memory)
+        return self
 
     def open(self, document: Document, **extra: Any) -> Report:
         """`extra` may have `trace=True`, `audit=[lines]`, or `quick=True` to skip other proofs."""
@@ -112,7 +120,8 @@ class Session:
         return report
 
     def _load(self, extra: Mapping[str, Any]) -> Any:
-        assert (document := self.document)
+        document = self.document
+        assert document
         if not self.worker or self.worker.process.poll() is not None:
             self.worker = Worker(document.toolchain, self.memory)
         if self.closed:
@@ -167,7 +176,7 @@ class AtHole(Environment):
             return handles.setdefault(state, self._number)
         if state not in handles:
             parent, tactic, place = state.origin
-            request = {"tactics": [tactic], "ticket": next(self._session.tickets), "explain": False}
+            request: dict[str, Any] = {"tactics": [tactic], "ticket": 0, "explain": False}
             reply = self._session.ask(op="run", state=self._handle(parent), **request)
             if place >= len(reply.get("goals", ())):
                 raise WorkerLost("a state could not be made again")

@@ -104,4 +104,4 @@ class Settings:
             return nullcontext(session.at(hole))
         from prover.dojo import open_dojo
 
-        return open_dojo(document, hole, self.budget.per_tactic)
+        return open_dojo(document, hole, session.at(hole))

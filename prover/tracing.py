@@ -68,7 +68,7 @@ def lean_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def trace(paths: Sequence[Path], out: Path, jobs: int = 1, seed: int = 0) -> Traced:
-    """Trace files and folders into `out`. A second run takes up the files that are new or changed."""
+    """Trace files and folders into `out`. A second run does only new or changed files."""
     files, parts = lean_files(paths), out / "parts"
     if out.exists() and any(out.iterdir()) and not parts.exists():
         raise InputError(f"{out} holds other files; name a new folder")
@@ -105,7 +105,9 @@ def trace(paths: Sequence[Path], out: Path, jobs: int = 1, seed: int = 0) -> Tra
 
 
 def _needs(part: Path) -> list[str]:
-    return [name for own in json.loads(part.read_bytes())["own"].values() for name in own["imports"]]
+    return [
+        name for own in json.loads(part.read_bytes())["own"].values() for name in own["imports"]
+    ]
 
 
 def _trace_file(session: Session, document: Document, known: Sequence[str]) -> Record:

@@ -20,3 +20,12 @@ def geometry3k():
     if not folder.exists():
         pytest.skip("Geometry3K is not beside the checkout")
     return folder
+
+
+@pytest.fixture
+def lean_file(tmp_path):
+    def write(text, name="Test.lean"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return write

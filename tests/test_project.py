@@ -17,6 +17,7 @@ MAY_IMPORT = {
     "datasets/mathsets": set(),
     "diagram": {"mwp_core"},
     "geometry": {"mwp_core", "diagram", "mathsets"},
+    "prover": {"mwp_core", "mathsets"},
 }
 
 

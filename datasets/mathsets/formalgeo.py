@@ -9,7 +9,8 @@ from pathlib import Path
 
 from mathsets.scoring import Mark, is_right
 
-SPLITS = ("train", "held-out")  # the held-out problems are those whose id ends in 0
+# The held-out problems are those whose id ends in 0. The rest go to train and dev in turn.
+SPLITS = ("train", "dev", "held-out")
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ def load(root: Path, split: str) -> list[Problem]:
     """Raises FileNotFoundError if `root` lacks the split."""
     files = sorted((root / "problems").glob("*.json"), key=lambda f: (len(f.name), f.name))
     files = [f for f in files if split in SPLITS and f.stem.endswith("0") == (split == "held-out")]
+    files = files if split == "held-out" else files[split == "dev" :: 2]
     if not files:
-        raise FileNotFoundError(f"no FormalGeo7K problems of {' or '.join(SPLITS)} in {root}")
+        raise FileNotFoundError(f"{root} has no FormalGeo7K problems in the split {split}")
     return [_problem(root, file) for file in files]
 
 

@@ -24,7 +24,9 @@ class Problem:
 def standalone(source: str) -> str:
     """A restated problem with the prelude's text in place of its import."""
     files = (PRELUDE.joinpath(*module.split(".")).with_suffix(".lean") for module in MODULES)
-    return "".join(_IMPORT.sub("", text) for text in [*(f.read_text("utf-8") for f in files), source])
+    return "".join(
+        _IMPORT.sub("", text) for text in [*(f.read_text("utf-8") for f in files), source]
+    )
 
 
 def load(root: Path, split: str) -> list[Problem]:

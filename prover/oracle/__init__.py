@@ -1,1 +1,1 @@
-"""Python as an untrusted oracle: each module looks at a goal and gives tactics for Lean to check."""
+"""Python as an untrusted oracle: each module gives tactics for Lean to check."""

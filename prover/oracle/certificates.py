@@ -1,11 +1,12 @@
 """Finds products and squares whose sum shows that some polynomial facts cannot all hold.
 
-A linear program chooses among them. Lean is told only which were chosen, and finds the sum again.
+A linear program chooses among them. Lean checks the result.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement, islice
+from math import lcm
 
 import numpy as np
 from scipy.linalg import null_space
@@ -47,14 +48,18 @@ class Product:
 
 @dataclass(frozen=True)
 class Certificate:
-    """A positive sum of the products, plus each equation times its multiplier, is zero."""
+    """The products times their weights, plus the equations times their multipliers, are zero.
+
+    The weights and the multipliers' coefficients are whole numbers.
+    """
 
     products: Sequence[Product]
+    weights: Sequence[int]
     multiples: Sequence[tuple[Poly, Poly]]
 
 
 def refute(facts: Sequence[Fact], equations: Sequence[Poly], effort: int) -> Certificate | None:
-    """`effort` 0 is quick. Each further unit raises the degree; 1 also brings in general squares."""
+    """`effort` 0 is quick. More brings in general squares, and raises the degree by as much."""
     polys = [*(fact.poly for fact in facts), *equations]
     if not facts:
         return None
@@ -130,7 +135,7 @@ def _general_squares(
         for column, poly in enumerate(polys):
             for monomial, coefficient in poly.items():
                 matrix[rows[monomial], column] = coefficient
-        return matrix / np.abs(matrix).max(axis=0)
+        return np.asarray(matrix / np.abs(matrix).max(axis=0))
 
     kept = [(w, b) for w, b in zip(weights, bases, strict=True) if len(b) <= MAX_BASIS][:8]
     # Multiples of the equations are free, so only what lies across them has to cancel.
@@ -156,7 +161,9 @@ def _general_squares(
     return list(found.values())
 
 
-def _choose(products: Sequence[Product], multiples: Sequence[tuple[Poly, Poly]]) -> Certificate | None:
+def _choose(
+    products: Sequence[Product], multiples: Sequence[tuple[Poly, Poly]]
+) -> Certificate | None:
     deadline.check()
     polys = [*(p.poly for p in products), *(e * m for e, m in multiples)]
     rows: dict[object, int] = {"strict": 0}
@@ -193,13 +200,17 @@ def _choose(products: Sequence[Product], multiples: Sequence[tuple[Poly, Poly]])
     exact = {chosen[p]: cell.get((row, len(chosen)), 0) for row, p in enumerate(pivots)}
     if any(weight < 0 for n, weight in exact.items() if n < len(products)):
         return None
+    weights = {n: weight / scales[n] for n, weight in exact.items() if weight}
+    common = lcm(*(int(weight.denominator) for weight in weights.values()))
     multipliers: dict[Poly, Poly] = {}
     for n, (equation, monomial) in enumerate(multiples, len(products)):
-        if exact.get(n):
-            multipliers[equation] = multipliers.get(equation, 0) + monomial * (exact[n] / scales[n])
+        if n in weights:
+            multipliers[equation] = multipliers.get(equation, 0) + monomial * weights[n] * common
+    kept = [n for n in range(len(products)) if n in weights]
     return Certificate(
-        [made for n, made in enumerate(products) if exact.get(n)],
-        [(equation, whole(multiplier)) for equation, multiplier in multipliers.items()],
+        [products[n] for n in kept],
+        [int(weights[n] * common) for n in kept],
+        [*multipliers.items()],
     )
 
 

@@ -5,9 +5,9 @@ from itertools import islice
 from math import prod
 
 from prover.goals import Goal, Term
-from prover.oracle.forms import WHOLE, conjuncts, givens, negation, quantified, relation
-from prover.oracle.inequalities import Signs
-from prover.oracle.values import computable, constant, solutions
+from prover.oracle.forms import CASTS, WHOLE, givens, negation, quantified
+from prover.oracle.inequalities import Signs, ordered_types
+from prover.oracle.values import computable, constant, functions, solutions
 from prover.query import Query
 
 MAX_POINTS = 12_000  # that the kernel is asked to check
@@ -38,7 +38,9 @@ def _linear_bounds(query: Query, variables: Sequence[Term]) -> dict[tuple[str, i
     for poly in [p for p in polys if p.is_linear] * 3:
         terms = {atoms[m.index(1)].text: int(c) for m, c in poly.items() if any(m)}
         for name, weight in terms.items():
-            others = [(abs(w), known.get((n, 1 if w > 0 else -1))) for n, w in terms.items() if n != name]
+            others = [
+                (abs(w), known.get((n, 1 if w > 0 else -1))) for n, w in terms.items() if n != name
+            ]
             if all(bound is not None for _, bound in others):
                 bound = (int(poly.const()) + sum(w * (b or 0) for w, b in others)) // abs(weight)
                 side = name, 1 if weight < 0 else -1
@@ -58,14 +60,19 @@ def exhaustion(query: Query) -> Iterator[str]:
             low, number = -known[variable.text, -1], next(numbers)
             start = f"have {name} : {low} ≤ {variable.text} := by omega"
             yield (
-                f"false_or_by_contra\n{start}\nobtain ⟨{number}, rfl⟩ : ∃ {number} : Nat, {variable.text} = "
+                f"false_or_by_contra\n{start}\n"
+                f"obtain ⟨{number}, rfl⟩ : ∃ {number} : Nat, {variable.text} = "
                 f"{low} + {number} := ⟨({variable.text} - {low}).toNat, by omega⟩"
             ).replace("- -", "+ ")
             return
     naturals = sorted((v for v in bounded if v.type == "Nat"), key=size.__getitem__)
-    chosen = [v for n, v in enumerate(naturals) if prod(known[u.text, 1] + 1 for u in naturals[: n + 1]) <= MAX_POINTS]
+    chosen = [
+        v
+        for n, v in enumerate(naturals)
+        if prod(known[u.text, 1] + 1 for u in naturals[: n + 1]) <= MAX_POINTS
+    ]
     if chosen:
-        yield from _decided(goal, chosen, {v.text: known[v.text, 1] for v in chosen}, variables)
+        yield from _decided(goal, chosen, {v.text: known[v.text, 1] for v in chosen})
     for variable in sorted(bounded, key=size.__getitem__)[:1]:
         if size[variable] <= MAX_CASES:
             cases = range(-known[variable.text, -1], known[variable.text, 1] + 1)
@@ -74,25 +81,30 @@ def exhaustion(query: Query) -> Iterator[str]:
             yield from (f"{lead}{split}" for lead in ("", "false_or_by_contra\n") if cases)
 
 
-def _decided(
-    goal: Goal, chosen: Sequence[Term], tops: dict[str, int], variables: Sequence[Term]
-) -> Iterator[str]:
-    """The kernel checks every point: against the target, or else to list those that are possible."""
-    facts = [t for t in givens(goal) if t.variables and t.variables <= set(tops) and _decidable(t)]
+def _decided(goal: Goal, chosen: Sequence[Term], tops: dict[str, int]) -> Iterator[str]:
+    """The kernel checks every point: against the target, or to list those that are possible."""
+    usable = {h.term: h.name for h in goal.hypotheses if h.term.variables and _decidable(h.term)}
+    facts = [fact for fact in usable if fact.variables <= set(tops)]
     bounds = " ".join(f"∀ {name} ≤ ({top} : Nat)," for name, top in tops.items())
 
     def check(claim: str) -> str:
-        statement = " → ".join([*(f"({fact.text})" for fact in facts), claim])
-        arguments = [*(f"{name} (by omega)" for name in tops), *["(by assumption)"] * len(facts)]
+        statement = " ∧ ".join(f"({fact.text})" for fact in facts) + " → " * bool(facts) + claim
+        given = ", ".join(usable[fact] for fact in facts)
+        arguments = [*(f"{name} (by omega)" for name in tops), f"⟨{given}⟩" if facts[1:] else given]
         return f"(by {DECIDE} : {bounds} {statement}) {' '.join(arguments)}"
 
     if goal.target.variables <= set(tops):
         yield f"exact {check(f'({goal.target.text})')}"
-        yield f"false_or_by_contra\nexact absurd ({check(f'({goal.target.text})')}) (by assumption)"
-    elif facts and all(map(computable, facts)) and len(chosen) < len(variables) + 1:
+        yield f"false_or_by_contra\nexact absurd ({check(f'({goal.target.text})')}) ‹_›"
+    if facts and all(map(computable, facts)):
         limits = [_at_most(variable, tops[variable.text]) for variable in chosen]
         side = max(tops.values()) + 1
-        points = list(islice(solutions(chosen, [*limits, *facts], min(side ** len(chosen), 50_000) + 1), MAX_CASES + 1))
+        points = list(
+            islice(
+                solutions(chosen, [*limits, *facts], min(side ** len(chosen), 50_000) + 1),
+                MAX_CASES + 1,
+            )
+        )
         if len(points) <= MAX_CASES:
             cases = [" ∧ ".join(f"{name} = {v}" for name, v in point.items()) for point in points]
             pattern = "rfl" if len(tops) == 1 else f"⟨{', '.join(['rfl'] * len(tops))}⟩"
@@ -102,59 +114,119 @@ def _decided(
 
 
 def _decidable(term: Term) -> bool:
-    return all(t.type not in ("Real", "Complex") and t.op not in ("∀", "Exists", "apply") for t in term.walk())
+    return all(
+        t.type not in ("Real", "Complex") and t.op not in ("∀", "Exists", "apply")
+        for t in term.walk()
+    )
 
 
 def bounds(query: Query) -> Iterator[str]:
-    """Claims a bound for an unknown that has none, where trying small values suggests one."""
+    """Proves or claims a bound for each unknown that has none. Small values suggest which."""
     goal, names = query.deep, query.deep.fresh()
     variables = unknowns(goal)
     known = _linear_bounds(query, variables)
-    facts = [t for t in givens(goal) if computable(t) and t.variables <= {v.text for v in variables}]
-    if not variables or not facts:
+    missing = [(v, side) for v in variables for side in (1, -1) if (v.text, side) not in known][:6]
+    facts = [
+        t for t in givens(goal) if computable(t) and t.variables <= {v.text for v in variables}
+    ]
+    if not missing:
         return
-    numbers = [abs(v) for t in goal.terms() if t.type in WHOLE and isinstance(v := constant(t), int)]
-    signs = Signs(query, "Int")
-    missing = [(v, side) for v in variables for side in (1, -1) if (v.text, side) not in known]
-    ladder = sorted({12, 100, *(n for n in [max(numbers, default=0)] if 12 < n < MAX_POINTS)})
+    points = (
+        list(islice(solutions(variables, facts, 4000), 200))
+        if facts and len(variables) <= 3
+        else []
+    )
+    reach = int(4000 ** (1 / len(variables))) // 3
+    seen = {
+        (v, side): max(side * p[v.text] for p in points)
+        for v, side in missing
+        if 0 < len(points) < 200
+    }
+    seen = {key: bound for key, bound in seen.items() if bound < reach}
+    numbers = [
+        abs(v) for t in goal.terms() if isinstance(v := constant(t), int) and abs(v) < MAX_POINTS
+    ]
+    provers = {type_: Signs(query, type_) for type_ in ordered_types(goal)}
     proved = []
-    for variable, side in missing[:6]:
-        for claim in (_at_most(variable, bound, side) for bound in ladder):
-            if lines := signs.prove(claim):
-                proved.append(f"have {next(names)} : {claim.text} := by\n  " + "\n  ".join(lines))
+    for variable, side in missing:
+        ladder = {12, 100, max(numbers, default=12), seen.get((variable, side), 12)}
+        for bound in sorted(ladder, key=lambda b: (b != seen.get((variable, side)), b)):
+            if lines := _bounding(goal, provers, variable, bound, side):
+                claim = _at_most(variable, bound, side).text
+                proved.append("\n  ".join([f"have {next(names)} : {claim} := by", *lines]))
                 break
     if proved:
-        yield "\n".join(proved)
-        return
-    if len(variables) <= 3 and not any("suffices" in tactic for tactic in query.state.history()[-1:]):
-        points = list(islice(solutions(variables, facts), 200))
-        reach = int(MAX_POINTS ** (1 / len(variables))) // 3
-        for variable, side in missing[:2]:
-            bound = max((side * point[variable.text] for point in points), default=0)
-            if len(points) < 200 and bound < reach and relation(goal.target) != relation(claim := _at_most(variable, bound, side)):
-                yield claim_first(next(goal.fresh()), claim.text)
+        yield from proved
+    elif not (goal.target.op == "LE.le" and any("rotate_left" in t for t in query.state.history())):
+        for (variable, side), bound in list(seen.items())[:1]:
+            yield claim_first(next(names), _at_most(variable, bound, side).text)
 
 
-def claim_first(name: str, claim: str) -> str:
+def _bounding(
+    goal: Goal, provers: dict[str, Signs], variable: Term, bound: int, side: int
+) -> list[str] | None:
+    """Among the integers, or in a field that the variable is cast to."""
+    if "Int" in provers and (lines := provers["Int"].prove(_at_most(variable, bound, side))):
+        return lines
+    for cast in (
+        t for t in goal.terms() if t.op in CASTS and t.args == (variable,) and t.type != "Int"
+    ):
+        sides = (cast, Term("number", cast.type, str(side * bound + side)))[::side]
+        if cast.type in provers and (
+            lines := provers[cast.type].prove(Term("LT.lt", "Prop", "", sides))
+        ):
+            left, right = (
+                f"(({t.text} : {variable.type}) : {cast.type})"
+                for t in (variable, sides[side > 0])[::side]
+            )
+            return [f"suffices {left} < {right} by norm_cast at this; omega", *lines]
+    return None
+
+
+def claim_first(name: str, claim: str, *then: str) -> str:
     """Leaves the claim as the first goal, and the old goal with the claim as the second."""
-    return f"refine (fun {name} : {claim} => ?_) ?_\nrotate_left"
+    return "\n".join([f"refine (fun {name} : {claim} => ?_) ?_", *then, "rotate_left"])
 
 
 def finite_sets(query: Query) -> Iterator[str]:
-    """Lists the members of a finite set that is given by a condition."""
+    """Lists the members of a finite set that is given by a condition, or by a function's value."""
     goal, name = query.deep, next(query.deep.fresh())
+    for finset, variable, condition, rewrites in _described_sets(goal):
+        found = solutions([variable], [condition], 3000, functions(goal))
+        values = sorted(point[variable.text] for point in islice(found, 300))
+        if 0 < len(values) < 300:
+            listed = ", ".join(str(value).replace("/", " / ") for value in values)
+            local = finset.op == "variable"
+            yield "\n".join([
+                f"refine (fun {name} : {finset.text} = {{{listed}}} => ?_) "
+                f"(Finset.ext fun {variable.text} => ?_)",
+                f"clear {rewrites}; subst {name}" if local else f"rw [{name}]",
+                "rotate_left",
+                f"simp only [{rewrites}, Finset.mem_insert, Finset.mem_singleton]",
+                *[f"clear {rewrites}"] * local,
+                "constructor",
+            ])  # fmt: skip
+
+
+def _described_sets(goal: Goal) -> Iterator[tuple[Term, Term, Term, str]]:
+    """Each set, a variable, the condition on that, and what rewrites membership into it."""
     for local in goal.hypotheses:
         variables, premises, body = quantified(local.term)
-        if len(variables) != 1 or premises or body.op != "Iff":
-            continue
-        (variable,), (member, condition) = variables, body.args
-        if member.op == "Membership.mem" and member.args[0].type == "Finset" and computable(condition):
-            finset = member.args[0]
-            points = list(islice(solutions([variable], list(conjuncts(condition)), 3000), 300))
-            values = sorted(point[variable.text] for point in points)
-            if finset.op != "variable" or not values or len(values) == 300:
-                continue
-            listed = ", ".join(str(value).replace("/", " / ") for value in values)
-            start = f"refine (fun {name} : {finset.text} = {{{listed}}} => ?_) (Finset.ext fun {variable.text} => ?_)"
-            rewrite = f"simp only [{local.name}, Finset.mem_insert, Finset.mem_singleton]"
-            yield f"{start}\nclear {local.name}\nsubst {name}\nrotate_left\n{rewrite}\nclear {local.name}\nconstructor"
+        if len(variables) == 1 and not premises and body.op == "Iff":
+            member, condition = body.args
+            finset = member.args[0] if member.op == "Membership.mem" else member
+            if (finset.op, finset.type) == ("variable", "Finset"):
+                yield finset, variables[0], condition, local.name
+    for finset in goal.target.walk():
+        if finset.op == "Set.toFinset" and finset.args[0].op == "Set.preimage":
+            function, values = finset.args[0].args
+            if values.op == "Singleton.singleton":
+                variable = Term("variable", values.args[0].type, next(goal.fresh("x")))
+                applied = Term("apply", variable.type, "", (function, variable))
+                condition = Term("Eq", "Prop", "", (applied, values.args[0]))
+                yield (
+                    finset,
+                    variable,
+                    condition,
+                    "Set.mem_toFinset, Set.mem_preimage, Set.mem_singleton_iff",
+                )

@@ -10,7 +10,7 @@ from prover.query import Query
 
 MAX_PAIRS = 150
 MAX_BITS = 400  # of a coefficient
-MAX_SPLITS = 3
+MAX_SPLITS = 2
 
 
 def consequences(equations: Sequence[Poly]) -> list[Poly]:
@@ -61,7 +61,11 @@ def _eliminated(equations: Sequence[Poly]) -> Iterator[Poly]:
 
 def splits(query: Query) -> Iterator[str]:
     name = next(query.deep.fresh())
-    types = (left.type for sign, left, _ in filter(None, map(relation, givens(query.deep))) if sign == "=")
+    types = (
+        left.type
+        for sign, left, _ in filter(None, map(relation, givens(query.deep)))
+        if sign == "="
+    )
     for type_ in dict.fromkeys(Algebra(t).type for t in types):
         algebra = Algebra(type_)
         equations = [equation for equation in equations_of(query, algebra) if equation]
@@ -70,19 +74,47 @@ def splits(query: Query) -> Iterator[str]:
         known, options = {whole(e.monic()) for e in equations}, []
         for poly in dict.fromkeys(whole(p.monic()) for p in (*equations, *_eliminated(equations))):
             factors = factored(poly)[1]
-            if sum(power for _, power in factors) > 1 or (len(poly) <= 2 > degree(poly) and factors and poly not in known):
-                options.append((len(used(poly)) + max(degree(f) for f, _ in factors), factors))
+            if sum(power for _, power in factors) > 1 or (
+                len(used(poly)) == 1 and poly not in known and poly.is_linear
+            ):
+                size = len(used(poly)) + max(degree(f) for f, _ in factors) + degree(poly) / 10
+                options.append((size, factors))
         for _, factors in sorted(options, key=lambda option: option[0])[:MAX_SPLITS]:
-            yield _split(algebra, factors, name)
+            yield _split(algebra, factors, name, equations)
 
 
-def _split(algebra: Algebra, factors: Sequence[tuple[Poly, int]], name: str) -> str:
-    show, ring = algebra.show, algebra.ring
-    cases = [f"{show(f - ring(f.const()))} = {show(-ring(f.const()))}" for f, _ in factors]
+def _split(
+    algebra: Algebra, factors: Sequence[tuple[Poly, int]], name: str, equations: Sequence[Poly]
+) -> str:
+    show, cases = algebra.show, []
+    for factor, _ in factors:  # with no subtraction, a case can be cast to the natural numbers
+        left = factor.ring({m: c for m, c in factor.items() if c > 0 and any(m)})
+        cases.append(f"{show(left)} = {show(left - factor)}")
     proof = "by grind"
     if sum(power for _, power in factors) > 1:
         zero = " * ".join(f"({show(f)})" for f, power in factors for _ in range(power))
         if algebra.type == "Int":  # in a field, `grind` divides by itself
-            proof = f"by\n  have : {zero} = 0 := by grind\n"
-            proof += "  simp only [Int.mul_eq_zero] at this\n  grind"
+            lines = [f"have : {show(equation)} = 0 := by grind" for equation in equations]
+            lines += [f"have : {zero} = 0 := by grind", "simp only [Int.mul_eq_zero] at this"]
+            proof = "\n  ".join(["by", *lines, "first | omega | grind"])
     return f"obtain {' | '.join([name] * len(cases))} : {' ∨ '.join(cases)} := {proof}"
+
+
+def divisors(query: Query) -> Iterator[str]:
+    """If A·y + B = 0 in integers, with A linear in the other unknown, then A divides a number."""
+    algebra, name = Algebra("Int"), next(query.deep.fresh())
+    equations = [e for e in equations_of(query, algebra) if len(used(e)) == 2]
+    for equation, n in ((e, n) for e in equations for n in used(e)):
+        unknown = algebra.ring.gens[n]
+        equation = equation * (1 if equation.diff(unknown).LC > 0 else -1)
+        slope = equation.diff(unknown)
+        if equation.degree(unknown) == 1 and degree(slope) == 1:
+            (quotient,), rest = (equation - slope * unknown).div([slope])
+            scale, quotient = quotient.clear_denoms()
+            sign = 1 if rest.LC > 0 else -1
+            claim = f"{algebra.show(slope)} ∣ {algebra.show(sign * scale * rest)}"
+            if rest and not any(claim in tactic for tactic in query.state.history()):
+                cofactor = algebra.show(-sign * (scale * unknown + quotient))
+                given = f"have : {algebra.show(equation)} = 0 := by grind"
+                yield f"have {name} : {claim} := ⟨{cofactor}, by ({given}); grind⟩"
+                return

@@ -46,7 +46,7 @@ def givens(goal: Goal) -> list[Term]:
 
 def quantified(term: Term) -> tuple[list[Term], list[Term], Term]:
     """A universal statement's variables, premises and conclusion."""
-    variables, premises = [], []
+    variables, premises = list[Term](), list[Term]()
     while term.op in ("∀", "→") and term.args:
         first, body = term.args
         if term.op == "∀":

@@ -19,6 +19,9 @@ class Signs:
     def __init__(self, query: Query, type_: str, statements: Sequence[Term] | None = None) -> None:
         self.algebra = Algebra(type_)
         self._home = "" if query.knows("sq_nonneg") else _HOME
+        self._linear = "grind" if "grind_linarith" in query.place.missing else "grind_linarith"
+        self._linear = "omega" if self.algebra.type == "Int" else self._linear
+        self.spelled = True  # whether a sum of integers is written out
         self._names = query.deep.fresh("k")
         self._given = self.algebra.comparisons(statements or givens(query.deep))
         self.equations = [whole(c.value.top) for c in self._given if c.sign == "=" and c.value.top]
@@ -32,7 +35,9 @@ class Signs:
 
     def _naturals(self) -> list[Fact]:
         pairs = zip(self.algebra.atoms, self.algebra.ring.gens, strict=False)
-        return [Fact(poly, False) for atom, poly in pairs if atom.type == "Nat" or atom.op == "Nat.cast"]
+        return [
+            Fact(poly, False) for atom, poly in pairs if atom.type == "Nat" or atom.op == "Nat.cast"
+        ]
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -44,23 +49,30 @@ class Signs:
         top, proofs = given.value.top, []
         for factor in dict.fromkeys(given.value.bottom):
             sides = ((s, self._prove(self._plain, s * factor, True)) for s in (1, -1))
-            sign, proof = next((side for side in sides if side[1]), (0, None))
+            side, proof = next((each for each in sides if each[1]), (0, None))
             if not proof:
                 return None
-            top *= sign ** given.value.bottom.count(factor)
-            proofs.append((Fact(sign * factor, True, proof), given.value.bottom.count(factor)))
+            top *= side ** given.value.bottom.count(factor)
+            proofs.append((Fact(side * factor, True, proof), given.value.bottom.count(factor)))
         show, sign = self.algebra.show, given.sign
         factors = [fact for fact, count in proofs for _ in range(count)]
         scaled = self._product([f"(by grind : 0 {sign} {given.difference})"], factors, sign == "<")
         shown = " * ".join(f"({show(fact.poly)})" for fact in factors)
-        lines = [f"have {next(self._names)} : {show(f.poly)} ≠ 0 := {self._term(f, '≠')}" for f, _ in proofs]
+        lines = [
+            f"have {next(self._names)} : {show(f.poly)} ≠ 0 := {self._term(f, '≠')}"
+            for f, _ in proofs
+        ]
         same = f"({given.difference}) * {shown} = {show(top)}"
-        lines += [f"have {(name := next(self._names))} : {same} := by grind", f"exact {name} ▸ {scaled}"]
+        lines += [
+            f"have {(name := next(self._names))} : {same} := by grind",
+            f"exact {name} ▸ {scaled}",
+        ]
         return self._fact(replace(given, value=Quotient(top)), "; ".join(map(_sealed, lines)))
 
     def _term(self, fact: Fact, sign: str) -> str:
         if fact.proof == "grind":
-            return "by grind"
+            simple = sign != "≠" and (self.algebra.type != "Int" or fact.poly.is_linear)
+            return f"by {self._linear if simple else 'grind'}"
         stated = f"0 {'<' if fact.strict else '≤'} {self.algebra.show(fact.poly)}"
         if sign == ("<" if fact.strict else "≤"):
             return f"by {fact.proof}"
@@ -75,9 +87,17 @@ class Signs:
         return text
 
     def _hint(self, made: Product) -> str | None:
-        if made.root is None and len(made.facts) < 2 and all(f.proof == "grind" for f in made.facts):
+        if (
+            made.root is None
+            and len(made.facts) < 2
+            and all(f.proof == "grind" for f in made.facts)
+        ):
             return None
-        square = [] if made.root is None else [f"{self._home}sq_nonneg (a := {self.algebra.show(made.root)})"]
+        square = (
+            []
+            if made.root is None
+            else [f"{self._home}sq_nonneg (a := {self.algebra.show(made.root)})"]
+        )
         square = [f"({text})" for text in square] if made.facts else square
         return f"have := {self._product(square, made.facts, made.strict)}"
 
@@ -85,14 +105,35 @@ class Signs:
         """`assumed` is the negated goal."""
         show, products = self.algebra.show, certificate.products
         lines = [hint for made in products if (hint := self._hint(made))]
-        lines += [
-            f"have : ({show(multiplier)}) * ({show(equation)}) = 0 := by grind"
-            if not multiplier.is_ground
-            else f"have : {show(equation)} = 0 := by grind"
-            for equation, multiplier in certificate.multiples
-        ]
+        whole_sum = [*(made.poly for made in products), *(e * m for e, m in certificate.multiples)]
+        if not lines and all(poly.is_linear for poly in whole_sum):
+            return [self._linear]
+        if self.algebra.type == "Int" and self.spelled:
+            return [*["false_or_by_contra"] * bool(assumed), *self._summed(certificate)]
         needed = any(assumed in made.facts and self._hint(made) for made in products)
-        return [*["false_or_by_contra"] * needed, *lines, "grind"]
+        lines += [
+            f"have := congrArg (({show(whole(multiplier))}) * ·) (by grind : {show(equation)} = 0)"
+            for equation, multiplier in certificate.multiples
+            if not multiplier.is_ground
+        ]
+        plain = (e for e, multiplier in certificate.multiples if multiplier.is_ground)
+        lines += [f"have : {show(equation)} = 0 := by grind" for equation in plain]
+        return [*["false_or_by_contra"] * needed, *lines, self._linear.replace("omega", "grind")]
+
+    def _summed(self, certificate: Certificate) -> list[str]:
+        """Over the integers, `grind` loses its way among many monomials. This spells out the sum."""
+        show, lines, parts = self.algebra.show, [], []
+        for made, weight in zip(certificate.products, certificate.weights, strict=True):
+            factors = [f"({show(made.root)}) ^ 2"] if made.root is not None else []
+            text = " * ".join(factors + [f"({show(fact.poly)})" for fact in made.facts]) or "1"
+            parts.append(f"{weight} * ({text})")
+            if not made.poly.is_linear:
+                proof = (self._hint(made) or "have := by grind").removeprefix("have ")
+                lines.append(f"have : 0 ≤ {text} {proof}")
+        for equation, multiplier in certificate.multiples:
+            parts.append(text := f"({show(multiplier)}) * ({show(equation)})")
+            lines.append(f"have : {text} = 0 := Int.mul_eq_zero.mpr (.inr (by grind))")
+        return [f"have : {' + '.join(parts)} = (0 : Int) := by grind", *lines, "omega"]
 
     def _refute(self, facts: Sequence[Fact], last: Fact, effort: int) -> Certificate | None:
         """Only facts that are linked to the last one take part, and first only its own atoms'."""
@@ -108,7 +149,9 @@ class Signs:
                 atoms |= set(used(poly)) if tried & set(used(poly)) else set()
         return None
 
-    def _prove(self, facts: Sequence[Fact], poly: Poly, strict: bool, effort: int = 0) -> str | None:
+    def _prove(
+        self, facts: Sequence[Fact], poly: Poly, strict: bool, effort: int = 0
+    ) -> str | None:
         against = self._fact(Comparison("≤" if strict else "<", Quotient(-poly), ""))
         found = self._refute(facts, against, effort)
         if not found:
@@ -130,7 +173,9 @@ class Signs:
         return f"by {'; '.join(map(_sealed, lines))}" if lines else None
 
     def contradiction(self, effort: int) -> list[str] | None:
-        facts = list(dict.fromkeys([*self.facts, *self._naturals(), Fact(self.algebra.ring.one, True)]))
+        facts = list(
+            dict.fromkeys([*self.facts, *self._naturals(), Fact(self.algebra.ring.one, True)])
+        )
         found = refute(facts, self.equations, effort)
         return self.lines(found) if found else None
 
@@ -143,25 +188,29 @@ def _sealed(line: str) -> str:
 def ordered_types(goal: Goal) -> list[str]:
     """Those in which something is compared, the target's first."""
     found = filter(None, map(relation, [goal.target, *givens(goal)]))
-    types = (Algebra(left.type).type for _, left, _ in found if left.type in (*ORDERED_FIELDS, *WHOLE))
+    types = (
+        Algebra(left.type).type for _, left, _ in found if left.type in (*ORDERED_FIELDS, *WHOLE)
+    )
     return list(dict.fromkeys(types))
 
 
 def _certificates(query: Query, effort: int) -> Iterator[str]:
+    """Over the integers, the short proof comes first and then the sure one."""
     goal = query.deep
     sign, left, right = relation(goal.target) or ("", goal.target, goal.target)
     for type_ in ordered_types(goal)[:2]:
-        own = Algebra(left.type).type == type_
-        signs = Signs(query, type_)
-        if own and sign in ("≤", "<"):
-            lines = signs.prove(goal.target, effort)
-        elif own and sign == "=":
-            lines = _both_ways(signs, left, right, effort)
-        else:
-            signs = Signs(query, type_, [*givens(goal), negation(goal.target)])
-            lines = signs.contradiction(effort)
-            lines = ["false_or_by_contra"] * (goal.target.op != "False") + lines if lines else None
-        if lines:
+        direct = Algebra(left.type).type == type_ and sign != "≠"
+        signs = Signs(query, type_, None if direct else [*givens(goal), negation(goal.target)])
+        for signs.spelled in (False, True)[: 1 + (type_ == "Int")]:
+            if not direct:
+                lines = signs.contradiction(effort)
+                lines = lines and ["false_or_by_contra"] * (goal.target.op != "False") + lines
+            elif sign == "=":
+                lines = _both_ways(signs, left, right, effort)
+            else:
+                lines = signs.prove(goal.target, effort)
+            if not lines:
+                break
             yield "\n".join(lines)
 
 

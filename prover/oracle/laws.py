@@ -9,14 +9,15 @@ from sympy import factorint
 
 from prover.goals import Term
 from prover.oracle.algebra import Algebra, Poly, TooLarge
+from prover.oracle.enumeration import claim_first
 from prover.oracle.equations import consequences, equations_of
-from prover.oracle.forms import ADD, DIV, DVD, MUL, POW, givens, numeral, relation
+from prover.oracle.forms import ADD, DIV, DVD, MOD, MUL, POW, givens, numeral, relation
 from prover.oracle.inequalities import Signs
 from prover.oracle.values import constant
 from prover.query import Query
 
 MAX_LAWS = 24
-SMALL = 10**12  # numerals up to this are factorised
+SMALL = 10**18  # numerals up to this are factorised
 
 Law = tuple[str, str]  # a statement and its proof
 
@@ -30,7 +31,7 @@ def _log(term: Term) -> Term:
 
 
 class _Laws:
-    """Each method gives the laws of one kind of term, and may queue the terms that they bring in."""
+    """Each method gives the laws of one kind of term, and may queue terms that they bring in."""
 
     def __init__(self, query: Query) -> None:
         self.query, self.waiting = query, query.deep.terms()
@@ -48,7 +49,13 @@ class _Laws:
         """Its value, if that is rational and the equations fix it."""
         if (value := constant(term)) is not None:
             near = Fraction(value).limit_denominator(1000)
-            return Fraction(value) if not isinstance(value, float) else near if abs(near - value) < 1e-11 else None
+            return (
+                Fraction(value)
+                if not isinstance(value, float)
+                else near
+                if abs(near - value) < 1e-11
+                else None
+            )
         algebra, basis = self._basis
         try:
             made = algebra.of(term)
@@ -60,7 +67,11 @@ class _Laws:
 
     def positive(self, term: Term) -> str | None:
         """A proof that it is."""
-        parts = [self.positive(arg) for arg in term.args[: 2 if term.op == MUL else 1]] if term.op in (MUL, POW, "Real.sqrt") else [None]
+        parts = (
+            [self.positive(arg) for arg in term.args[: 2 if term.op == MUL else 1]]
+            if term.op in (MUL, POW, "Real.sqrt")
+            else [None]
+        )
         if term.op == "Real.exp":
             return "Real.exp_pos _"
         if all(parts) and term.op == MUL:
@@ -77,7 +88,10 @@ class _Laws:
         because = "Real.sqrt_eq_cases.mpr (.inl ⟨by grind, by grind⟩)"
         if value is not None and 0 <= (size := value.numerator * value.denominator) < SMALL:
             square = prod(p ** (k // 2) for p, k in factorint(size).items()) if size else 0
-            factor, rest = numeral(Fraction(square, value.denominator), "Real"), size and size // square**2
+            factor, rest = (
+                numeral(Fraction(square, value.denominator), "Real"),
+                size and size // square**2,
+            )
             if rest <= 1:
                 yield f"{root} = {factor}", because
                 return
@@ -94,7 +108,10 @@ class _Laws:
         else:
             square = f"0 ≤ {inner.typed} ∧ {root} * {root} = {inner.text}"
             cases = f"Real.sqrt_eq_cases (x := {inner.text}) (y := {root})"
-            yield f"{square} ∨ {inner.typed} < 0 ∧ {root} = 0", f"by have := ({cases}).mp rfl; have := sq_nonneg (a := {root}); grind"
+            yield (
+                f"{square} ∨ {inner.typed} < 0 ∧ {root} = 0",
+                f"by have := ({cases}).mp rfl; have := sq_nonneg (a := {root}); grind",
+            )
 
     def log(self, term: Term, inner: Term) -> Iterator[Law]:
         log, value = _log(inner).text, self.exact(inner)
@@ -112,13 +129,23 @@ class _Laws:
         elif inner.op in (MUL, DIV) and all(proofs := [self.positive(a) for a in inner.args]):
             self.waiting += (parts := [_log(arg) for arg in inner.args])
             sign, law = ("+", "mul") if inner.op == MUL else ("-", "div")
-            nonzero = (f"(by have : 0 < {a.typed} := ({p}); grind)" for a, p in zip(inner.args, proofs, strict=True))
-            yield f"{log} = {parts[0].text} {sign} {parts[1].text}", f"Real.log_{law} {' '.join(nonzero)}"
+            nonzero = (
+                f"(by have : 0 < {a.typed} := ({p}); grind)"
+                for a, p in zip(inner.args, proofs, strict=True)
+            )
+            yield (
+                f"{log} = {parts[0].text} {sign} {parts[1].text}",
+                f"Real.log_{law} {' '.join(nonzero)}",
+            )
         elif proof := self.signs.sign(inner, "<", 1):
             yield f"0 < {log}", f"Real.log_pos ({proof})"
-        if value and value > 0 and inner.variables:
+        if value and value > 0 and inner.variables and inner.op not in (MUL, DIV):
             top, bottom = (Term("number", "Real", str(n)) for n in value.as_integer_ratio())
-            same = top if value.denominator == 1 else _real(DIV, f"{top.text} / {bottom.text}", top, bottom)
+            same = (
+                top
+                if value.denominator == 1
+                else _real(DIV, f"{top.text} / {bottom.text}", top, bottom)
+            )
             self.waiting.append(_log(same))
             yield f"{log} = {_log(same).text}", "congrArg _ (by grind)"
 
@@ -132,7 +159,8 @@ class _Laws:
             return
         rest = number // prime**power
         self.waiting += [_log(Term("number", "Real", str(n))) for n in (prime, rest) if n > 1]
-        same = f"show Real.log {number} = Real.log ({prime} ^ {power}{f' * {rest}' * (rest > 1)}) from congrArg _ (by grind)"
+        factors = f"{prime} ^ {power}" + f" * {rest}" * (rest > 1)
+        same = f"show Real.log {number} = Real.log ({factors}) from congrArg _ (by grind)"
         steps = [same, *["Real.log_mul (by grind) (by grind)"] * (rest > 1), "Real.log_pow"]
         sum_ = f"{power} * Real.log {prime}" + f" + Real.log {rest}" * (rest > 1)
         yield f"Real.log {number} = {sum_}", f"by rw [{', '.join(steps)}] <;> grind"
@@ -145,15 +173,33 @@ class _Laws:
             yield f"{exponent.text} < {term.text}", "Nat.lt_pow_self (by decide)"
 
     def equation(self, term: Term, *sides: Term) -> Iterator[Law]:
-        """Logarithms bring an unknown down from an exponent."""
+        """Brings an unknown down from an exponent, or out of a modulus."""
         powers = (t for side in sides for t in side.walk() if t.op == POW)
-        if term in givens(self.query.deep) and any(t.args[1].type == "Real" for t in powers):
+        if term not in givens(self.query.deep):
+            return
+        if sides[0].op == MOD and sides[0].type == "Nat" and sides[0].args[1].variables:
+            yield from self._congruence(*sides)
+        elif any(t.args[1].type == "Real" for t in powers) and sides[0].op != "Real.log":
             self.waiting += (logs := [_log(side) for side in sides])
             yield f"{logs[0].text} = {logs[1].text}", "congrArg _ (by grind)"
 
+    def _congruence(self, left: Term, right: Term) -> Iterator[Law]:
+        number, modulus = left.args
+        if right.op == MOD and right.args[1] == modulus:
+            proof = "Nat.dvd_of_mod_eq_zero (Nat.sub_mod_eq_zero_of_mod_eq (by omega))"
+            a, b = sorted((number, right.args[0]), key=lambda term: -(constant(term) or 0))
+            yield f"{modulus.text} ∣ {a.typed} - {b.typed}", proof
+        else:
+            same = f"(‹_› : {left.text} = {right.text})"
+            yield f"{modulus.text} ∣ {number.typed} - {right.typed}", f"{same} ▸ Nat.dvd_sub_mod _"
+
     def floor(self, term: Term, inner: Term) -> Iterator[Law]:
         if inner.type == "Real":
-            low, high = ("floor_le", "lt_floor_add_one") if "floor" in term.op else ("le_ceil", "ceil_lt_add_one")
+            low, high = (
+                ("floor_le", "lt_floor_add_one")
+                if "floor" in term.op
+                else ("le_ceil", "ceil_lt_add_one")
+            )
             yield from (("", f"Int.{law} {inner.typed}") for law in (low, high))
 
     def sine(self, term: Term, inner: Term) -> Iterator[Law]:
@@ -170,12 +216,19 @@ class _Laws:
     def divides(self, term: Term, divisor: Term, multiple: Term) -> Iterator[Law]:
         if divisor.variables and term in givens(self.query.deep):
             claim, law = f"{divisor.text} ≤ {multiple.text}", f"{divisor.type}.le_of_dvd"
-            if positive := Signs(self.query, "Int").sign(multiple, "<"):
-                yield claim, f"{law} ({positive if multiple.variables else 'by decide'}) ‹_›"
-            elif (constant(multiple) or 0) > 0:
-                yield claim, f"{law} (by decide +kernel) ‹_›"
+            if (size := constant(multiple) or 0) > 0:
+                same = f"show {multiple.text} = {size} by decide +kernel"
+                given = "‹_›" if multiple.op == "number" else f"(({same}) ▸ ‹_›)"
+                yield f"{divisor.text} ≤ {size}", f"{law} (by decide) {given}"
+            elif positive := Signs(self.query, "Int").sign(multiple, "<"):
+                yield claim, f"{law} ({positive}) ‹_›"
             else:
                 yield f"0 < {multiple.typed} → {claim}", f"({law} · ‹_›)"
+            if divisor.type == "Int" and (constant(multiple) or 0) > 0:
+                yield (
+                    f"-{divisor.typed} ≤ {multiple.text}",
+                    f"{law} (by decide) (Int.neg_dvd.mpr ‹_›)",
+                )
 
     def prime(self, term: Term, number: Term) -> Iterator[Law]:
         if number.variables and term in givens(self.query.deep):
@@ -211,7 +264,11 @@ _BY_HEAD: dict[str, Callable[..., Iterator[Law]]] = {
 
 def laws(query: Query) -> Iterator[str]:
     """One tactic with the laws that are not yet stated. A law that fails is passed over."""
-    maker, names, said = _Laws(query), query.deep.fresh("l"), "\n".join(query.state.history()) + "\n"
+    maker, names, said = (
+        _Laws(query),
+        query.deep.fresh("l"),
+        "\n".join(query.state.history()) + "\n",
+    )
     seen, found = set(), dict[str, None]()
     for term in maker.waiting:
         if term not in seen and term.op in _BY_HEAD and len(found) < MAX_LAWS:
@@ -226,13 +283,31 @@ def laws(query: Query) -> Iterator[str]:
 
 
 def values(query: Query) -> Iterator[str]:
-    """Claims the value of a floor or a root that has no unknown, and leaves the proof to the search."""
+    """Claims the value of a floor, a root or a power, and leaves the proof to the search."""
     maker, name = _Laws(query), next(query.deep.fresh())
     for term in query.deep.terms():
-        if term.op in ("Int.floor", "Int.ceil", "Real.sqrt") and (value := maker.exact(term)) is not None:
-            if term.op == "Real.sqrt" and maker.exact(term.args[0]) is not None and len([*term.walk()]) < 6:
+        if term.op == POW and term.args[1].type == "Real" and (value := maker.exact(term)):
+            claim = f"{term.text} = {numeral(value, 'Real')}"
+            if term not in query.deep.target.args and not any(
+                claim in t for t in query.state.history()
+            ):
+                yield claim_first(name, claim, f"simp only [{name}] at *")
+                return
+        if (
+            term.op in ("Int.floor", "Int.ceil", "Real.sqrt")
+            and (value := maker.exact(term)) is not None
+        ):
+            if (
+                term.op == "Real.sqrt"
+                and maker.exact(term.args[0]) is not None
+                and len([*term.walk()]) < 6
+            ):
                 continue
-            rule = "Real.sqrt_eq_cases.mpr (.inl ⟨?_, ?_⟩)" if term.type == "Real" else f"{term.op}_eq_iff.mpr ⟨?_, ?_⟩"
+            rule = (
+                "Real.sqrt_eq_cases.mpr (.inl ⟨?_, ?_⟩)"
+                if term.type == "Real"
+                else f"{term.op}_eq_iff.mpr ⟨?_, ?_⟩"
+            )
             claim = f"{term.op} {term.args[0].typed} = {numeral(value, term.type)}"
             yield f"have {name} : {claim} := {rule}\nsimp only [{name}] at *\nrotate_left"
             return
@@ -242,9 +317,16 @@ def logarithms(query: Query) -> Iterator[str]:
     """Two positive numbers are equal if their logarithms are."""
     sign, *sides = relation(query.deep.target) or ("",)
     ops = {t.op if t.op != POW else t.args[1].type for t in query.deep.terms()}
-    if sign == "=" and sides[0].type == "Real" and ops & {"Real.log", "Real"} and sides[0].op != "Real.log":
+    if (
+        sign == "="
+        and sides[0].type == "Real"
+        and ops & {"Real.log", "Real"}
+        and sides[0].op != "Real.log"
+    ):
         proofs = [_Laws(query).positive(side) for side in sides]
         if all(proofs):
-            back = [f"Real.exp_log (x := {s.text}) ({p})" for s, p in zip(sides, proofs, strict=True)]
+            back = [
+                f"Real.exp_log (x := {s.text}) ({p})" for s, p in zip(sides, proofs, strict=True)
+            ]
             claim = " = ".join(_log(side).text for side in sides)
             yield f"suffices {claim} from ({back[0]}).symm.trans (this ▸ {back[1]})"

@@ -38,16 +38,19 @@ def _run(goal: Goal, sequence: Term) -> tuple[dict[int, Any], dict[int, str]]:
             variables, premises, body = quantified(local.term)
             if [v.type for v in variables] == ["Nat"]:
                 at = {variables[0].text: n}
-                if all(constant(p, at) for p in premises) and (index := learn(body, at)) is not None:
+                if (
+                    all(constant(p, at) for p in premises)
+                    and (index := learn(body, at)) is not None
+                ):
                     reasons[index] = local.name
     return known, reasons
 
 
-def _pattern(terms: Sequence[Any]) -> int | None:
+def _pattern(terms: Sequence[Any], reasons: Sequence[str]) -> int | None:
     """The least period after which each value has grown by a fixed amount of its own."""
     for period in range(1, min(MAX_PERIOD, len(terms) // 3) + 1):
         triples = zip(terms, terms[period:], terms[2 * period :], strict=False)
-        if all(a - b == b - c for a, b, c in triples):
+        if all(a - b == b - c for a, b, c in triples) and reasons[period:] == reasons[:-period]:
             return period
     return None
 
@@ -62,7 +65,11 @@ def patterns(query: Query) -> Iterator[str]:
     known, reasons = _run(goal, sequence)
     start = min(known, default=0)
     terms = [known[n] for n in range(start, start + TERMS) if n in known]
-    if not reasons or len(terms) != max(known) - start + 1 and len(terms) < TERMS or not (period := _pattern(terms)):
+    if (
+        not reasons
+        or (len(terms) != max(known) - start + 1 and len(terms) < TERMS)
+        or not (period := _pattern(terms, [*reasons.values()]))
+    ):
         return
     laws = [local for local in goal.hypotheses if local.name in reasons.values()]
     width = max(period, min(reasons) - start)
@@ -70,7 +77,9 @@ def patterns(query: Query) -> Iterator[str]:
     def claim(offset: int, k: str) -> str:
         first, slope = terms[offset], terms[offset + period] - terms[offset]
         growth = f" + {numeral(slope, type_)} * {k}" * bool(slope)
-        return f"{sequence.text} ({period} * {k} + {start + offset}) = {numeral(first, type_)}{growth}"
+        return (
+            f"{sequence.text} ({period} * {k} + {start + offset}) = {numeral(first, type_)}{growth}"
+        )
 
     def instances(base: str, offsets: range) -> Iterator[str]:
         for offset in offsets:
@@ -93,6 +102,10 @@ def patterns(query: Query) -> Iterator[str]:
     ]
     for use in far:
         index = constant(use.args[1])
-        k = (index - start) // period if index is not None else f"(({use.args[1].text} - {start}) / {period})"
+        k = (
+            (index - start) // period
+            if index is not None
+            else f"(({use.args[1].text} - {start}) / {period})"
+        )
         lines.append(f"have := pattern {k}")
     yield "\n".join([*lines, f"clear pattern {' '.join(local.name for local in laws)}"])

@@ -47,7 +47,7 @@ def gram_matrices(scalars: Array, blocks: Sequence[Array]) -> tuple[Array, list[
 
 
 def _apply(stacks: Sequence[Array], matrices: Sequence[Array]) -> Array:
-    return np.sum([np.tensordot(a, x, 3) for a, x in zip(stacks, matrices, strict=True)], axis=0)
+    return np.asarray(sum(np.tensordot(a, x, 3) for a, x in zip(stacks, matrices, strict=True)))
 
 
 def _step(

@@ -4,13 +4,13 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, product
 from typing import Any
 
 from mwp_core import deadline
-from prover.goals import Term
-from prover.oracle.forms import ADD, DIV, DVD, INV, MOD, MUL, NEG, POW, SUB, WHOLE
+from prover.goals import Goal, Term
+from prover.oracle.forms import ADD, DIV, DVD, INV, MOD, MUL, NEG, POW, SUB, WHOLE, quantified
 
 MAX_BITS = 100_000  # of a power
 MAX_RANGE = 20_000  # members of a finite set
@@ -123,9 +123,27 @@ def constant(term: Term, values: Values | None = None) -> Any:
 
 
 def computable(term: Term) -> bool:
-    return all(t.op in _FUNCTIONS or t.op in ("number", "variable", "fun") for t in term.walk()) and (
-        all(t.op != "apply" for t in term.walk())
-    )
+    return all(
+        t.op in _FUNCTIONS or t.op in ("number", "variable", "fun") for t in term.walk()
+    ) and (all(t.op != "apply" for t in term.walk()))
+
+
+def functions(goal: Goal) -> Values:
+    """The functions of one variable that hypotheses define, maybe piece by piece."""
+    pieces: dict[str, list[tuple[str, list[Term], Term]]] = {}
+    for local in goal.hypotheses:
+        variables, premises, body = quantified(local.term)
+        if len(variables) == 1 and body.op == "Eq" and body.args[0].args[1:] == (variables[0],):
+            name = body.args[0].args[0].text
+            pieces.setdefault(name, []).append((variables[0].text, premises, body.args[1]))
+
+    def apply(name: str, x: Any) -> Any:
+        for variable, premises, right in pieces[name]:
+            if all(value(premise, {variable: x}) for premise in premises):
+                return value(right, {variable: x})
+        raise Unknown
+
+    return {name: partial(apply, name) for name in pieces}
 
 
 def _in_order(type_: str) -> Iterator[Any]:
@@ -139,7 +157,10 @@ def _in_order(type_: str) -> Iterator[Any]:
 
 
 def solutions(
-    variables: Sequence[Term], conditions: Sequence[Term], tries: int = 12_000
+    variables: Sequence[Term],
+    conditions: Sequence[Term],
+    tries: int = 12_000,
+    given: Values | None = None,
 ) -> Iterator[dict[str, Any]]:
     """The values that meet the conditions, within a box round zero of about `tries` points."""
     side = int(tries ** (1 / len(variables)))
@@ -148,5 +169,5 @@ def solutions(
         if n % 64 == 0:
             deadline.check()
         values = dict(zip(names, point, strict=True))
-        if all(constant(condition, values) for condition in conditions):
+        if all(constant(condition, {**(given or {}), **values}) for condition in conditions):
             yield values

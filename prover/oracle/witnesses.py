@@ -1,5 +1,6 @@
 """Values for the variables of quantifiers: witnesses for a target, instances of a hypothesis."""
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
@@ -42,8 +43,14 @@ def _solved_for(query: Query, variable: Term, body: Term) -> Iterator[str]:
         for factor, _ in (f for poly in polys if given.sign == "=" for f in factored(poly)[1]):
             if factor.degree(unknown) == 1:
                 slope = factor.diff(unknown)
-                slope, rest = (p * (1 if slope.LC > 0 else -1) for p in (slope, unknown * slope - factor))
-                text = algebra.show(rest) if slope == 1 else f"({algebra.show(rest)}) / ({algebra.show(slope)})"
+                slope, rest = (
+                    p * (1 if slope.LC > 0 else -1) for p in (slope, unknown * slope - factor)
+                )
+                text = (
+                    algebra.show(rest)
+                    if slope == 1
+                    else f"({algebra.show(rest)}) / ({algebra.show(slope)})"
+                )
                 yield f"({text} : Int).toNat" if variable.type == "Nat" else text
 
 
@@ -57,12 +64,15 @@ def instances(query: Query) -> Iterator[str]:
             continue
         for point in _points(goal, variables, premises, body):
             arguments, term = [], local.term
+            closed = not any(
+                re.search(r"[a-z]", text.partition(" :")[0]) for text in point.values()
+            )
             while term.op in ("∀", "→"):
                 first, rest = term.args
                 if term.op == "∀":
                     arguments.append(point[first.text])
-                elif quantified(rest)[0] or not first.variables - set(point):
-                    arguments.append("(by grind)" if first.op != "Nat.Prime" else "(by decide)")
+                elif quantified(rest)[0] or (closed and not first.variables - set(point)):
+                    arguments.append(f"(by {_discharger(first)})")
                 else:
                     break
                 term = rest
@@ -70,6 +80,12 @@ def instances(query: Query) -> Iterator[str]:
                 lines.append(f"try have {next(names)} := {call}")
     if lines:
         yield "\n".join(lines[: MAX_STEPS + MAX_INSTANCES])
+
+
+def _discharger(premise: Term) -> str:
+    if all(term.type in (*WHOLE, "Prop") for term in premise.walk()):
+        return "omega" if relation(premise) else "decide"
+    return "grind_linarith" if (relation(premise) or "=")[0] in "≤<" else "grind"
 
 
 def _points(
@@ -85,26 +101,38 @@ def _points(
         if pattern.args[0] == ground.args[0]
     ]
     found: list[dict[str, Any]] = []
-    numbers = [value for _, ground in matches if isinstance(value := constant(ground), int | Fraction)]
+    numbers = [
+        value for _, ground in matches if isinstance(value := constant(ground), int | Fraction)
+    ]
     if len(variables) == 1 and variables[0].type == "Nat" and len(patterns) > 1 and numbers:
-        low, high = max(min(numbers) - 4, 0), max(numbers)
+        low, high = max(int(min(numbers)) - 4, 0), int(max(numbers))
         found += [{names[0]: n} for n in range(low, min(high, low + MAX_STEPS) + 1)]
     elif len(variables) == 1:
-        found += [p for pattern, ground in matches for p in _matching(variables[0], pattern, ground)]
+        found += [
+            p for pattern, ground in matches for p in _matching(variables[0], pattern, ground)
+        ]
     elif len(variables) == 2 and numbers:
         pairs = [(a, b) for a in numbers for b in numbers if a != b]
         pool = {*numbers, *(b - a for a, b in pairs), *(Fraction(b) / a for a, b in pairs if a)}
         pool = {n for n in pool if variables[0].type not in WHOLE or n == int(n)}
         grid = [dict(zip(names, point, strict=True)) for point in product(sorted(pool), repeat=2)]
         found += [p for p in grid if all(constant(t.args[1], p) in numbers for t in patterns)]
-    found += islice(solutions(variables, tests, 1500 if tests else 30), 4 if len(variables) == 1 else 6)
+    if len(variables) == 1 or not found:
+        found += islice(solutions(variables, tests, 1500 if tests else 30), 2 + 2 * len(variables))
     kept = [
-        {v.text: p[v.text] if isinstance(p[v.text], str) else numeral(p[v.text], v.type) for v in variables}
+        {
+            v.text: p[v.text] if isinstance(p[v.text], str) else numeral(p[v.text], v.type)
+            for v in variables
+        }
         for p in found
         if all(constant(test, p) is not False for test in tests if not isinstance(p[names[0]], str))
     ]
-    if len(variables) == 1 and not patterns:
-        kept += [{names[0]: local.name} for local in goal.variables if local.term.op == variables[0].type][:3]
+    if len(variables) == 1 and not patterns and not premises:
+        named = (t for t in goal.target.walk() if t.op == "number" and t.type == variables[0].type)
+        kept += [{names[0]: term.typed} for term in named][:3]
+        kept += [
+            {names[0]: local.name} for local in goal.variables if local.term.op == variables[0].type
+        ][:3]
     return list({str(point): point for point in kept}.values())
 
 
@@ -118,5 +146,7 @@ def _matching(variable: Term, pattern: Term, ground: Term) -> Iterator[dict[str,
         for factor, _ in factored(gap.top)[1]:
             if used(factor) == [0] and factor.is_linear:
                 root = -Fraction(int(factor.const()), int(factor.coeff(unknown)))
-                if variable.type not in WHOLE or (root.denominator == 1 and (root >= 0 or variable.type == "Int")):
+                if variable.type not in WHOLE or (
+                    root.denominator == 1 and (root >= 0 or variable.type == "Int")
+                ):
                     yield {variable.text: root}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from prover.document import Document
@@ -34,6 +35,7 @@ class Premise:
         return self.kind in ("theorem", "lemma", "axiom")
 
 
+@lru_cache(maxsize=1 << 16)
 def statement(source: str) -> str:
     """
     >>> statement("/-- Easy. -/ theorem t (n := 1) : n = n := rfl")

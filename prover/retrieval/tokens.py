@@ -3,9 +3,13 @@
 import re
 from functools import lru_cache
 
-_TOKEN = re.compile(r"[^\W\d][\w'?!]*|\d+|\+\+|::|<<<|>>>|&&&|\|\|\||\^\^\^|&&|\|\||==|!=|>>=|<\$>|\[\]|#\[|\]\?|⁻¹|[^\w\s(){}\[\],.:⊢✝@⦃⦄]")
+_TOKEN = re.compile(
+    r"[^\W\d][\w'?!]*|\d+|\+\+|::|<<<|>>>|&&&|\|\|\||\^\^\^|&&|\|\||==|!=|>>=|<\$>|\[\]|#\[|\]\?|⁻¹|[^\w\s(){}\[\],.:⊢✝@⦃⦄]"
+)
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\??|\d+")
-_BINDER = re.compile(r"(?:^|[({⦃]|[∀∃] |fun )([^\s:(){}\[\]]+(?: [^\s:(){}\[\]]+)*) :(?![:=])", re.MULTILINE)
+_BINDER = re.compile(
+    r"(?:^|[({⦃]|[∀∃] |fun )([^\s:(){}\[\]]+(?: [^\s:(){}\[\]]+)*) :(?![:=])", re.MULTILINE
+)
 _HEAD = re.compile(r".*?\b(?:theorem|lemma|axiom|def|abbrev) \S+")
 _SAME = {"ℕ": "Nat", "ℤ": "Int", "ℚ": "Rat", "ℝ": "Real", "≥": "≤", ">": "<", "λ": "fun"}
 # How Lean's naming convention spells each notation.

@@ -3,12 +3,13 @@
 import math
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import partial
 
-from prover.query import RETRIEVED, Query, Solved
-from prover.retrieval.tokens import symbols, words
+from prover.query import RETRIEVED, Query
+from prover.retrieval.neighbours import Solved, nearest
+from prover.tactics.arithmetic import is_standard
 from prover.tactics.structure import Move
 
 _USES = (
@@ -20,16 +21,25 @@ NEIGHBOURS = 8
 
 
 def moves(query: Query, extra: float) -> Iterator[Move]:
-    """`extra` is added to the costs of all but borrowed proofs."""
+    """`extra` is added to the costs of premises and of arithmetic's own definitions."""
     goal, has_grind = query.goal, "grind" not in query.place.missing
     own = list(goal.definitions)[:6]
     every = list(dict.fromkeys([*own, *(d for h in goal.hypotheses for d in h.definitions)]))[:8]
     if every:
-        yield from ((1.2 + extra, f"{t} [{', '.join(every)}]") for t in ("simp", "simp_all", *["grind"] * has_grind))
+        cost = 1.2 + extra * all(map(is_standard, every))
+        yield from (
+            (cost, f"{t} [{', '.join(every)}]")
+            for t in ("simp", "simp_all", *["grind"] * has_grind)
+        )
     for name in every:
-        yield from ((1.8 + extra, f"simp [{name}]"), (2.4 + extra, f"unfold {name}"), (2.6 + extra, f"simp only [{name}] at *"))
+        cost = 1.8 + extra * is_standard(name)
+        yield from (
+            (cost, f"simp [{name}]"),
+            (cost + 0.6, f"unfold {name}"),
+            (cost + 0.8, f"simp only [{name}] at *"),
+        )
         if "fun_induction f" not in query.place.missing and name in own:
-            yield 2.4 + extra, f"fun_induction {name}"
+            yield cost + 0.6, f"fun_induction {name}"
     for count, cost in ((4, 1.5), (10, 1.7), (24, 2.6)):
         yield cost + extra, partial(_together, query, count, has_grind)
     for rank in range(RETRIEVED):
@@ -46,7 +56,11 @@ def moves(query: Query, extra: float) -> Iterator[Move]:
 def _use(query: Query, rank: int, use: str) -> Iterator[str]:
     if rank < len(query.premises):
         premise = query.premises[rank]
-        fits = "↔" in premise.code if ".mp" in use else "rw" not in use or re.search("[=↔]", premise.code)
+        fits = (
+            "↔" in premise.code
+            if ".mp" in use
+            else "rw" not in use or re.search("[=↔]", premise.code)
+        )
         if (premise.is_theorem and fits) or (premise.kind in ("def", "abbrev") and "[{0}" in use):
             yield use.format(premise.name, ", *" * bool(query.goal.hypotheses))
 
@@ -61,24 +75,10 @@ def _together(query: Query, count: int, has_grind: bool) -> Iterator[str]:
         yield f"grind [{', '.join(fit)}]"
 
 
-def _likeness(a: Iterable[str], b: Iterable[str]) -> float:
-    a, b = set(a), set(b)
-    return len(a & b) / (len(a | b) or 1)
-
-
 def _nearest(query: Query) -> list[Solved]:
     if "nearest" not in query.notes:
-        place, present = query.place, symbols(query.state.text + "\n")
-        own = words(place.theorem.rpartition(".")[2])
-        scores = [
-            _likeness(present, symbols(solved.statement))
-            + _likeness(own, words(solved.name.rpartition(".")[2]))
-            + 0.5 / math.sqrt(distance)
-            for distance, solved in enumerate(place.earlier[::-1][:400], 1)
-        ]
-        order = sorted(range(len(scores)), key=lambda n: -scores[n])
-        query.notes["nearest"] = [place.earlier[-1 - n] for n in order[:NEIGHBOURS]]
-    return list(query.notes["nearest"])
+        query.notes["nearest"] = nearest(query.place.earlier, query.state.text, query.place.theorem)
+    return [solved for _, solved in query.notes["nearest"][:NEIGHBOURS]]
 
 
 def _borrowed(query: Query, rank: int, whole: bool) -> Iterator[str]:
@@ -90,14 +90,20 @@ def _borrowed(query: Query, rank: int, whole: bool) -> Iterator[str]:
                 yield from ("\n".join(pieces[:count]) for count in range(len(pieces), 0, -1)[:6])
             else:
                 lines = (re.sub(r"^(?:\s|·|\|.*?=>)*", "", line) for line in proof.split("\n")[:12])
-                yield from dict.fromkeys(line for line in lines if re.match(r"simp|rw|exact|apply|grind", line))
+                yield from dict.fromkeys(
+                    line for line in lines if re.match(r"simp|rw|exact|apply|grind", line)
+                )
 
 
 def _by_analogy(query: Query, solved: Solved) -> str:
     """Whatever turns its name into this theorem's is done to the names in its proof."""
-    theirs, ours = (name.rpartition(".")[2].split("_") for name in (solved.name, query.place.theorem))
+    theirs, ours = (
+        name.rpartition(".")[2].split("_") for name in (solved.name, query.place.theorem)
+    )
     edits = SequenceMatcher(None, theirs, ours).get_opcodes()
-    swaps = [("_".join(theirs[a:b]), "_".join(ours[c:d])) for op, a, b, c, d in edits if op == "replace"]
+    swaps = [
+        ("_".join(theirs[a:b]), "_".join(ours[c:d])) for op, a, b, c, d in edits if op == "replace"
+    ]
 
     def renamed(found: re.Match[str]) -> str:
         name = found[0]

@@ -89,7 +89,7 @@ def steps(query: Query) -> Iterator[Move]:
 def _by_target(goal: Goal) -> Iterator[Move]:
     op, text = goal.target.op, goal.target.text
     if op in ("And", "Iff"):
-        yield 0.6 if op == "And" else 1.0, "constructor"
+        yield 0.5 if op == "And" else 1.0, "constructor"
     elif op == "Or":
         yield from ((2.0, "left"), (2.0, "right"), (2.5, "false_or_by_contra"))
     elif op in ("Not", "Ne"):
@@ -109,19 +109,24 @@ def _by_target(goal: Goal) -> Iterator[Move]:
 def _by_hypothesis(local: Local, fresh: str) -> Iterator[Move]:
     name, op = local.name, local.term.op
     if op == "Or":
-        yield 1.0, f"rcases {name} with {name} | {name}"
+        yield 0.8, f"rcases {name} with {name} | {name}"
     elif op == "Eq":
         yield from ((1.2, f"subst {name}"), (2.2, f"rw [{name}]"), (2.5, f"rw [← {name}]"))
         yield 2.8, f"cases {name}"
     elif op in ("∀", "→", "Not", "Iff"):
         yield from ((2.0, f"apply {name}"), (2.4, f"rw [{name}]"))
     elif op == "Dvd.dvd":
-        yield from ((1.9 + n / 2, f"obtain ⟨_, {p}⟩ := {name}") for n, p in enumerate(("rfl", fresh)))
+        yield from (
+            (1.9 + n / 2, f"obtain ⟨_, {p}⟩ := {name}") for n, p in enumerate(("rfl", fresh))
+        )
     elif 0 < local.constructors < 6 and op not in ("LE.le", "LT.lt", "GE.ge", "GT.gt", "And"):
         yield 2.2, f"cases {name}"
         if local.recursive:
             yield 2.2, f"induction {name}"
     if op == "→":
-        yield 2.0, f"by_cases {fresh} : {local.term.text.partition(' → ')[0]}\nspecialize {name} {fresh}"
+        yield (
+            1.0,
+            f"by_cases {fresh} : {local.term.text.partition(' → ')[0]}\nspecialize {name} {fresh}",
+        )
     if re.search(r"\b(?:if|match) ", local.term.text):
         yield 1.8, f"split at {name}"

@@ -147,8 +147,8 @@ def audit (command : Command) (map : FileMap) : IO Json := do
       let used := info.getUsedConstantsAsSet
       if info matches .axiomInfo _ || used.contains ``sorryAx then
         let home := (env.getModuleIdxFor? name).map (env.header.moduleNames[·.toNat]!)
-        gaps := gaps.push ((privateToUserName? name).getD name, home,
-          (if added.contains name then "own " else "") ++ if used.contains ``sorryAx then "sorry" else "axiom")
+        let kind := (if added.contains name then "own " else "") ++ if used.contains ``sorryAx then "sorry" else "axiom"
+        gaps := gaps.push (Json.arr #[toJson ((privateToUserName? name).getD name), toJson home, kind])
       waiting := (used.erase ``sorryAx).toList ++ waiting
     let declared := command.infos.filterMap fun (_, info) => do
       let .ofTermInfo { expr := .const name _, isBinder := true, .. } := info | none

@@ -3,7 +3,10 @@ import Lean
 open Lean Meta
 namespace Prover
 
-def shown (e : Expr) : MetaM String := return (← ppExpr e).pretty 100000
+/-- As text that Lean reads back. A bare numeral in an exponent would be read as a natural number. -/
+def shown (e : Expr) : MetaM String := do
+  let typed := e.find? fun t => t.isAppOfArity ``HPow.hPow 6 && !(t.getArg! 1).isConstOf ``Nat
+  return (← withOptions (·.setBool `pp.numericTypes typed.isSome) (ppExpr e)).pretty 100000
 
 def goalText (goal : MVarId) : MetaM String := withoutModifyingState do
   goal.setTag .anonymous
@@ -50,7 +53,7 @@ partial def term (depth : Nat) (e : Expr) : MetaM Json := do
   | _ =>
     let args := do (← explicitArguments e).mapM (term (depth - 1))
     match e.getAppFn with
-    | .const name _ => node name.toString args
+    | .const name _ => node (if (← inferType e).isForall then "partial" else name.toString) args
     | .fvar f => node "apply" do return #[← term 0 (.fvar f)] ++ (← args)
     | _ => node "other" (pure #[])
 
@@ -68,7 +71,7 @@ def definitions (e : Expr) : MetaM (Array String) := do
     let visible := (privateToUserName? name).getD name
     if visible.isInternalDetail || (← isProjectionFn name) || (← isClass? info.type).isSome
       || [``Not, ``Ne, ``ite, ``dite, ``GE.ge, ``GT.gt, ``Nat.cast, ``Int.cast].contains name then continue
-    found := found.push (← unresolveNameGlobal name).toString
+    found := found.push visible.toString
   return found
 
 def describe (goal : MVarId) (depth : Nat) : MetaM Json := goal.withContext do

@@ -64,6 +64,9 @@ instance : CoeTail ℚ ℝ := ⟨Rat.cast⟩
 def Irrational (x : ℝ) := ∀ q : ℚ, (q : ℝ) ≠ x
 
 export Grind.OrderedRing (mul_pos mul_nonneg sq_nonneg)
+theorem zpow_neg (a : ℝ) (n : ℤ) : a ^ (-n) = (a ^ n)⁻¹ := Grind.Field.zpow_neg a n
+theorem zpow_ofNat (a : ℝ) (n : ℕ) : a ^ (no_index (OfNat.ofNat n) : ℤ) = a ^ (OfNat.ofNat n : ℕ) :=
+  Grind.Field.zpow_natCast a n
 
 section Ordered
 omit m

@@ -1,0 +1,1 @@
+"""Learns retrievers, policies and value models from traces."""
