@@ -175,7 +175,7 @@ def parse(image: Path, plot: Path | None, parser: str, as_json: bool) -> None:
 @geo.command("eval")
 @DATASET
 @click.argument("path", type=PATH)
-@click.option("--split", required=True, help="train, val, test or held-out.")
+@click.option("--split", required=True, help="train, val, test, dev or held-out.")
 @click.option("--input", "source", type=click.Choice(INPUTS), default="image", show_default=True)
 @click.option("--limit", type=click.IntRange(1), help="Solve this many problems, drawn by --seed.")
 @PARSER

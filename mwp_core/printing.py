@@ -78,6 +78,7 @@ def _times(left: str, right: str, style: Style) -> str:
     if style == "plain":
         return "*"
     runs_on = right[0].isdigit() or right.startswith(("\\frac", "e")) or left[-1].isalpha()
+    runs_on = runs_on or left[-1] in "₀₁₂₃₄₅₆₇₈₉'"
     if style == "latex":
         return " \\cdot " if runs_on else ""
     return "·" if runs_on or re.search(r"[√/][^ ]*$", left) else ""

@@ -27,7 +27,7 @@ _SETTINGS = (
     click.option("--timeout", type=SECONDS, default=60, help="Seconds for each search (60)."),
     click.option("--expansions", type=COUNT, help="Stop a search after this many expansions."),
     click.option("--attempts", type=COUNT, default=1, help="Searches for each goal: pass@k's k."),
-    click.option("--tactics", multiple=True, default=["default"], help="Or none, or module:object."),
+    click.option("--tactics", multiple=True, default=["default"], help="none or module:object."),
     click.option("--policy", type=PATH, help="Add a policy from `prover train policy`."),
     click.option("--model", help="Add the tactics of a transformers model, by name or folder."),
     click.option("--prompt", type=click.Choice(["auto", "reprover", "chat"]), default="auto"),

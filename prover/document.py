@@ -88,6 +88,15 @@ class Document:
             draft.replace(self.path)
 
 
+def chosen(names: Sequence[str], wanted: str | None) -> list[str]:
+    """Of the theorems that have a `sorry`, those that a name or its last parts pick out."""
+    found = [name for name in names if not wanted or f".{name}".endswith(f".{wanted}")]
+    if wanted and not found:
+        listed = ", ".join(dict.fromkeys(names)) or "none"
+        raise InputError(f"no theorem called {wanted} has a sorry; those that do: {listed}")
+    return [wanted] if wanted in found else found
+
+
 def _laid_out(proof: str, tactic: bool, before: str, after: str) -> str:
     """`before` and `after` are the rest of the gap's line."""
     last = not re.sub(r"--.*", "", after).strip()

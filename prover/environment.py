@@ -1,7 +1,7 @@
 """The protocol that both back ends follow, in LeanDojo's shape."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from prover.goals import Goal
@@ -59,14 +59,9 @@ class Environment(ABC):
         """Its first goal: every term if `deep`, else their heads. None if there is only text."""
         return None
 
-    def available(self, tactics: Sequence[str]) -> Iterator[str]:
-        """Those that exist here, as far as is known."""
-        return iter(tactics)
-
     def knows(self, name: str) -> bool:
-        """Whether a constant of this name is in scope."""
-        outcome = self.run_batch(self.root, [f"have := @{name}"], 1)
-        return not isinstance(outcome[0], LeanError)
+        """Whether a constant of this name is known to be in scope."""
+        return False
 
     def suggestions(self, state: State, tactic: str) -> list[str]:
         """What a tactic such as `exact?` says to try."""

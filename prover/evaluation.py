@@ -10,6 +10,7 @@ from random import Random
 from mathsets import minif2f
 from mwp_core.errors import InputError
 from mwp_core.results import Record, ResultFile, with_progress
+from prover import dojo
 from prover.document import Document
 from prover.pool import Pool
 from prover.proving import Job
@@ -96,6 +97,8 @@ def evaluate(
 def _attempt(
     session: Session, document: Document, name: str, settings: Settings, pool: Pool
 ) -> tuple[Result, bool]:
+    if settings.backend == "leandojo":
+        return replace(dojo.search(document, name, settings, lambda *_: None)[0], graph=None), True
     try:
         report = session.open(document)
         if report.errors or len(report.holes) != 1:

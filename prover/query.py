@@ -35,7 +35,7 @@ class Place:
     theorem: str
     line: int
     prefix: str
-    library: Callable[[], "Library"]
+    library: Callable[[], "Library | None"]
     earlier: Sequence[Solved]
     missing: frozenset[str]
 
@@ -60,6 +60,8 @@ class Query:
     def premises(self) -> list["Premise"]:
         """The likeliest that are accessible, best first."""
         library, place = self.place.library(), self.place
+        if not library:
+            return []
         ask = library.ask(self.state.text, place.line, place.theorem, place.earlier)
         return [premise for premise, _ in library.selector.rank(library.index, ask, RETRIEVED)]
 

@@ -1,7 +1,6 @@
 """The choices of a search, and the parts that they name."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from mwp_core import plugins
 from mwp_core.errors import InputError
-from prover.document import Document
-from prover.environment import Environment, State
+from prover.environment import State
 from prover.query import Query, Suggestion, TacticSource
 from prover.searching import ALGORITHMS, Budget, by_size
-from prover.session import Hole, Session
 from prover.worker import MEMORY_LIMIT
 
 if TYPE_CHECKING:
@@ -52,6 +49,10 @@ class Settings:
         for given, known in ((self.algorithm, ALGORITHMS), (self.backend, BACKENDS)):
             if given not in known:
                 raise InputError(f"{given} is not one of {', '.join(known)}")
+        if self.backend == "leandojo" and self.jobs > 1:
+            raise InputError(
+                "--backend leandojo takes one job: a Dojo changes the working directory"
+            )
         self._sources  # noqa: B018 - a bad name or model is reported before Lean starts
 
     @property
@@ -96,12 +97,3 @@ class Settings:
         from prover.retrieval.selectors import Selector
 
         return Selector(self.selector, self.retriever, self.device)
-
-    def environment(
-        self, session: Session, document: Document, hole: Hole
-    ) -> AbstractContextManager[Environment]:
-        if self.backend == "server":
-            return nullcontext(session.at(hole))
-        from prover.dojo import open_dojo
-
-        return open_dojo(document, hole, session.at(hole))

@@ -15,6 +15,8 @@ from test_prover import prover
 from mathsets import leandojo
 from mwp_core.errors import InputError
 from prover import Settings, search
+from prover import dojo as backend
+from prover.document import Document
 from prover.dojo import DojoEnvironment
 from prover.environment import LeanError, ProofFinished, State
 from prover.retrieval.corpus import Corpus
@@ -195,16 +197,52 @@ def test_the_leandojo_back_end_on_the_real_dojo_and_its_repl(tmp_path, monkeypat
     def start():
         dojo = lean_dojo.Dojo((None, "T.lean", 1))
         dojo.proc = pexpect.spawn(
-            "lean T.lean", cwd=tmp_path, timeout=60, maxread=1, encoding="utf-8", echo=False
+            "lean -DstderrAsMessages=false T.lean", cwd=tmp_path, timeout=60, maxread=1, encoding="utf-8", echo=False
         )
         first = json.loads(dojo._read_next_line()[0])
         yield dojo, lean_dojo.TacticState(first["tacticState"], first["sid"])
         dojo.proc.close(force=True)
 
-    lean = DojoEnvironment(start, iter)
+    lean = DojoEnvironment(start)
     (state,) = lean.run_tac(lean.root, "intro h\nfalse_or_by_contra")
     assert isinstance(lean.run_tac(state, "rfl"), LeanError)
     assert isinstance(lean.run_tac(state, "sorry"), LeanError)
     assert lean.run_tac(state, "iterate 100000000 skip", 0.5) == LeanError("out of time")
     assert lean.run_tac(state, "omega") == ProofFinished()
     lean.close()
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "lakefile.toml").write_text('name = "demo"')
+    (tmp_path / "U.lean").write_text("theorem t (a b : Nat) : a < b → a ≤ b := by sorry")
+    monkeypatch.setattr(backend, "_open", lambda *_: DojoEnvironment(start))
+    (result,) = search(tmp_path / "U.lean", settings=Settings(backend="leandojo"))
+    assert (result.status, result.proof) == ("proved", "omega")
+
+
+def test_the_leandojo_back_end_finds_and_checks_without_our_server(lean_file):
+    document = Document.read(
+        lean_file("""namespace A
+section
+-- theorem hidden : True := sorry
+theorem one (n : Nat := 1) :
+    n = n := by
+  sorry
+end
+theorem middle : True ∧ True := by
+  constructor
+  · sorry
+  · trivial
+end A
+theorem two : True := sorry
+theorem three : 1 = 2 := sorry
+""")
+    )
+    names = backend.unproved(document)
+    assert list(names.values()) == ["A.one", "two", "three"]
+    verdicts = backend.check(
+        document, names, dict(zip(names, ["rfl", "exact A.middle.1", "rfl"], strict=True))
+    )
+    assert [verdict.status for verdict in verdicts.values()] == [
+        "proved",
+        "conditional",
+        "rejected",
+    ]

@@ -46,6 +46,13 @@ def test_the_wheel_solves_by_itself_with_no_network_and_no_torch(example, tmp_pa
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     assert not (tmp_path / "site" / "datasets").exists()
+    for part in (
+        "prover/lean/Main.lean",
+        "prover/lean/MachineMath/Server.lean",
+        "prover/weights/fusion.json",
+        "mathsets/lean/MiniF2F/Reals.lean",
+    ):
+        assert (tmp_path / "site" / part).exists()
     script = f"""
 import sys
 def offline(event, _):
@@ -67,16 +74,17 @@ SHOWN = [
     found
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     for found in re.findall(
-        r"```console\n\$ geo (.*)\n([^`]*)```", page.read_text(encoding="utf-8")
+        r"```console\n\$ ((?:geo|prover) .*)\n([^`]*)```", page.read_text(encoding="utf-8")
     )
 ]
 
 
 @pytest.mark.parametrize(("command", "output"), SHOWN, ids=[command for command, _ in SHOWN])
 def test_the_docs_show_real_output(command, output):
-    geo = Path(sys.executable).with_name("geo")
+    program, *arguments = shlex.split(command)
+    program = Path(sys.executable).with_name(program)
     run = subprocess.run(
-        [geo, *shlex.split(command)], cwd=ROOT, capture_output=True, encoding="utf-8", check=False
+        [program, *arguments], cwd=ROOT, capture_output=True, encoding="utf-8", check=False
     )
     assert run.stdout == output
 

@@ -93,7 +93,7 @@ def test_a_fact_replaces_or_adds_and_a_drop_removes(example):
 
 
 def test_other_parsers(example):
-    assert solve(example, "AC ⊥ BC. Find x.", parser="hough").value == approx(X)
+    assert solve(example, "AC ⊥ BC. Find angle ABC.", parser="hough").value == approx(60)
     assert solve(example, "Find x.", parser="diagram.parser:learned").value == approx(X)
     assert "cannot load" in geo("solve", example, "Find x.", "--parser", "nowhere:parser").stderr
 

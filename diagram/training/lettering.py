@@ -42,6 +42,12 @@ FAMILIES = (
     ("RobotoCondensed-Regular", "RobotoCondensed-Italic"),
     ("lmroman10-regular", "lmroman10-italic"),
     ("P052-Roman", "P052-Italic"),
+    *[("URWGothic-Book", "URWGothic-BookOblique")] * 2,  # its 6 and 9 have straight stems
+    ("URWGothic-Demi", "URWGothic-DemiOblique"),
+    ("OpenSans-Light", "OpenSans-LightItalic"),
+    ("C059-Roman", "C059-Italic"),
+    ("URWBookman-Light", "URWBookman-LightItalic"),
+    ("LiberationMono-Regular", "LiberationMono-Italic"),
 )
 SERIFS = (
     ("LiberationSerif-Regular", "LiberationSerif-Italic"),

@@ -16,7 +16,7 @@ from diagram.training.damage import damage
 from diagram.training.lettering import Rng, pick
 from mwp_core import training
 
-STEPS = 14_000
+STEPS = 34_000
 BATCH = 9
 LETTERS = 26  # in a line, about
 _ODD = ("∠", "m∠", "△", "⊙", "⌢", "m⌢", "‾", "‾", "", "")

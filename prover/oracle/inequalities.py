@@ -121,7 +121,7 @@ class Signs:
         return [*["false_or_by_contra"] * needed, *lines, self._linear.replace("omega", "grind")]
 
     def _summed(self, certificate: Certificate) -> list[str]:
-        """Over the integers, `grind` loses its way among many monomials. This spells out the sum."""
+        """Over the integers, `grind` loses its way among many monomials. So the sum is given."""
         show, lines, parts = self.algebra.show, [], []
         for made, weight in zip(certificate.products, certificate.weights, strict=True):
             factors = [f"({show(made.root)}) ^ 2"] if made.root is not None else []

@@ -97,7 +97,7 @@ class Generator:
         return answer.result()
 
     def generate(self, prompts: Sequence[str]) -> list[Answer]:
-        """Beams for an encoder-decoder, as in ReProver; else samples. Each has its log-probability."""
+        """Beams for an encoder-decoder, as in ReProver; else samples. With log-probabilities."""
         import torch
 
         model, pairs = self.model, self.model.config.is_encoder_decoder

@@ -49,7 +49,7 @@ def Server.open (server : Server) (request : Json) : IO Json := do
     let map := input.fileMap
     let found ← (← holes command map).mapM fun (state, hole) =>
       return hole.setObjValAs! "state" (← server.keep state)
-    let line (position : Option String.Pos.Raw) := (map.toPosition (position.getD 0)).line
+    let line position := (map.toPosition (Option.getD position 0)).line
     let wanted := !found.isEmpty || audited.any fun n => line command.stx.getPos? ≤ n && n ≤ line command.stx.getTailPos?
     let entry := json% {holes: $(found), declarations: $(declarations command map),
       tactics: $(← if trace then tactics command map else pure #[]),
