@@ -34,7 +34,10 @@ def crop_label(rgb: NDArray[np.uint8], box: Box, others: Sequence[Box]) -> NDArr
     ]:
         letter = tall < LARGEST_LETTER * height and wide < 2 * height
         taken = any(not other.distance(complex(*(middle + low))) for other in others)
-        if letter and not taken and within > CUT_LETTER * area:
+        # A root's sign is taller than its number, and the box often has only its tail.
+        whole = x and y and x + wide < grey.shape[1] and y + tall < grey.shape[0]
+        root = whole and tall > 0.7 * height and wide > 0.6 * box.size.real and within > 0.1 * area
+        if not taken and (root or (letter and within > CUT_LETTER * area)):
             margin = round(SLACK * height) + 1
             left, top = min(left, x - margin), min(top, y - margin)
             right, bottom = max(right, x + wide + margin), max(bottom, y + tall + margin)

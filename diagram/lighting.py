@@ -12,6 +12,8 @@ SURVEY_SIDE = 300  # pixels: the size at which the light on the page is estimate
 WIDEST_STROKE = 13  # pixels at that size: what is darker than its surroundings over less is ink
 GRAIN = 0.9  # of the paper's brightness: all above this is paper
 BLACK = 70  # ink that is nowhere darker than this is faded, and is darkened
+PALE = 150  # a paper's ruling is brighter than this in some channel
+RULES = 4  # lines, at least, on ruled paper
 FRAME = 3  # pixels at the edge of a picture that may be a frame
 
 
@@ -38,7 +40,19 @@ def whitened(rgb: Rgb) -> Rgb:
     if BLACK < darkest < 235:
         curve = np.clip(255 - (255 - np.arange(256)) * (255 - BLACK / 2) / (255 - darkest), 0, 255)
         rgb = np.asarray(cv2.LUT(rgb, curve.astype(np.uint8)), np.uint8)
-    return _unframed(rgb)
+    return _unruled(_unframed(rgb))
+
+
+def _unruled(rgb: Rgb) -> Rgb:
+    """Without the pale lines of ruled or squared paper, which run from edge to edge."""
+    for axis in (0, 1):
+        along = np.moveaxis(rgb, axis, 0)
+        tint = np.percentile(along[:, :: along.shape[1] // 30 + 1], 90, axis=1)
+        ruled = (tint.min(axis=1) < 250) & (tint.max(axis=1) > PALE)
+        if np.count_nonzero(np.diff(ruled)) >= 2 * RULES and ruled.mean() < 0.4:
+            scale = np.where(ruled[:, None], 255 / np.maximum(tint - 12, PALE / 2), 1).astype("f4")
+            rgb = np.minimum(rgb * np.expand_dims(scale, 1 - axis), 255).astype(np.uint8)
+    return rgb
 
 
 def _evenly_lit(rgb: Rgb) -> Rgb:

@@ -8,6 +8,7 @@ import cv2
 from diagram.classical import sort_by_size
 from diagram.figure import Figure, Mark, Skeleton
 from diagram.ink import Ink, sort_ink
+from diagram.joining import joined
 from diagram.labels import Lettered, attach_labels, follow_arrows
 from diagram.marks import attach_marks
 from diagram.picture import Picture, cropped, open_page
@@ -43,6 +44,7 @@ def classical(picture: Picture) -> Figure:
 
 
 def assemble(picture: Picture, ink: Ink, skeleton: Skeleton | None = None) -> Figure:
+    ink = joined(ink)
     skeleton, lettered, marks = survey(ink, skeleton)
     labels = attach_labels(ink, skeleton, lettered, marks)
     return Figure(picture, skeleton, labels, marks, Shading(picture.rgb))

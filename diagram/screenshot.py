@@ -12,6 +12,7 @@ from diagram import networks
 from diagram.blots import Blots
 from diagram.figure import Box
 from diagram.picture import Picture
+from diagram.text import in_latex
 from mwp_core.errors import InputError
 
 WORD_GAP = 1.1  # letter heights between the words of one line
@@ -50,7 +51,7 @@ def separate(page: Picture) -> tuple[Picture, str]:
             )
         lines.append(text)
         _window(rgb, box, 3)[:] = 255
-    return replace(page, rgb=rgb), " ".join(lines).replace("▁", "_")
+    return replace(page, rgb=rgb), in_latex(" ".join(lines)).replace("▁", "_")
 
 
 def _gap(one: Box, other: Box) -> float:

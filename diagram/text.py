@@ -13,7 +13,9 @@ from diagram import networks, plane
 from diagram.crops import crop_label, crop_slanted
 from diagram.figure import Box, Skeleton, Text
 from diagram.ink import Ink
+from mwp_core.canonical import canonical
 from mwp_core.errors import InputError
+from mwp_core.expression import call, number
 from mwp_core.parsing import parse
 
 BEAM = 8
@@ -117,33 +119,59 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
     if re.fullmatch("[a-z]", name := _SMALL_TWINS.get(spelling, spelling)):
         found.append(Text(name, "line", LOOK_ALIKE * (name != spelling)))
     subject, _, amount = spelling.rpartition("=")
+    subject = {"area": "A", "perimeter": "P"}.get(subject.lower(), subject)
+    if subject and not re.fullmatch("[A-Z]{2}|.", subject):
+        return tuple(found)
     if re.fullmatch("[AP]|[A-Z]{2}", subject) or re.search(r"(m|in\.?|ft|yd)²$", spelling):
         found += _measures(amount, "area", 0, subject or "A")
     elif re.fullmatch("[a-z]?", small[: len(subject)]):
         amount, subject = small[len(spelling) - len(amount) :], small[: len(subject)]
-        marked = "°" in amount or bool(re.fullmatch(r"[θαβγφ]|\([^()]*\)?", amount))
-        bare = NO_DEGREE_SIGN * (not marked) + ONE_DIGIT * bool(re.fullmatch(r"\d", amount))
+        marked = "°" in amount or bool(re.fullmatch(r"\d*[θαβγφ]|\([^()]*\)?", amount))
+        radians = bool(re.fullmatch(r"\d*π/\d+|\[\d*π\|\d+\]", amount))
+        bare = NO_DEGREE_SIGN * (not marked and not radians) + ONE_DIGIT * bool(
+            re.fullmatch(r"\d", amount)
+        )
         found += _measures(amount, "degree", cost + bare, subject or None)
         found += [] if marked else _measures(amount, "length", cost, subject or None)
     return tuple(found)
 
 
+def in_latex(spelling: str) -> str:
+    return re.sub(r"\[([^|]*)\|([^\]]*)\]", r"\\frac{\1}{\2}", spelling.replace("√", "√{"))
+
+
+def _in_one_unit(spelling: str, role: str) -> str:
+    """Feet and inches, degrees and minutes, and numbers as they are printed."""
+    spelling = re.sub(r"^\.(?=\d)", "0.", re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", spelling))
+    if role == "degree":
+        found = re.fullmatch(r"(\d+)°([0-5]?\d)'", spelling)
+        return f"{60 * int(found[1]) + int(found[2])}/60°" if found else spelling
+    if found := re.fullmatch(r"(\d+)(?:'|ft\.?)(\d+)(?:''|in\.?)", spelling):
+        return f"{12 * int(found[1]) + int(found[2])}/12ft"
+    return re.sub(r"(?<=\d)'$", "ft", re.sub(r"(?<=\d)''$", "in", spelling))
+
+
 def _measures(spelling: str, role: str, cost: float, subject: str | None) -> list[Text]:
+    given, spelling = spelling, _in_one_unit(spelling, role)
     unit = re.search(_UNIT, spelling)
     if unit and (role == "degree" or (unit[1] == "m" and re.search("[-+]m$", spelling))):
         unit = None
     plain = spelling[: unit.start()] if unit else spelling.replace("°|", "|").removesuffix("°")
     if plain.count("(") + plain.count(")") == 1:  # a line or the box's edge hid its fellow
         plain = plain.removeprefix("(").removesuffix(")")
-    plain = re.sub(r"\[([^|]*)\|([^\]]*)\]", r"\\frac{\1}{\2}", plain.replace("√", "√{"))
-    wordy = re.search(r"[a-z]{2}|[A-Z°]|[a-z]\d|^\.|(?<![\d.])0\d", plain.replace("\\frac", ""))
+    plain = in_latex(plain)
+    wordy = re.search(
+        r"[a-z]{2}|[A-Z°]|[a-z]\d|['.,]$|,|(?<![\d.])0\d", plain.replace("\\frac", "")
+    )
     try:
         amount = None if wordy else parse(plain.replace("?", "ξ"))
+        if amount is not None and role == "degree" and "π" in given and "°" not in given:
+            amount = canonical(call("/", call("*", number(180), amount), parse("π")))
         if amount is None or (amount.is_constant and amount.evaluate() <= 0):
             return []
     except InputError:
         return []
-    shown = re.sub(r"\[([^|]*)\|([^\]]*)\]", r"(\1/\2)", spelling).replace("}", "")
+    shown = re.sub(r"\[([^|]*)\|([^\]]*)\]", r"(\1/\2)", given).replace("}", "")
     shown = f"{subject}={shown}" if subject else shown
     name = unit[1] if unit and unit[1] != "units" else None
     return [Text(shown, role, cost, amount, name, subject)]

@@ -93,11 +93,13 @@ def solve_forms(
         problem, listed = from_forms(forms, points, lines), tuple(choices)
         if question:
             from geometry.question import parse_question, split_choices
+            from geometry.question.unnamed import named
 
             check_size(question)
             text, listed = split_choices(question)
             names = {name for literal in problem.literals for name in literal.symbols}
             lettered = {name for name in (*names, *problem.drawing.points) if name.isupper()}
+            text = text if problem.literals else named(text)
             problem = problem.joined(parse_question(text, lettered, names - lettered))
         return _finish(rescue(examine(problem)), problem.format, choices or listed, plot)
 

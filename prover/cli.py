@@ -1,5 +1,6 @@
 """The `prover` command. Exit status: 0 for an answer, 1 for none, 2 for bad input."""
 
+import codecs
 import json
 import signal
 import sys
@@ -19,19 +20,26 @@ from prover.worker import MEMORY_LIMIT, WorkerLost
 COUNT = click.IntRange(1)
 DEVICE = click.option("--device", default="auto", help="For a model: cpu, cuda, cuda:1 and so on.")
 SELECTOR = click.option(
-    "--selector", type=click.Choice(["fusion", "bm25", "symbols", "dense"]), default="fusion"
+    "--selector",
+    type=click.Choice(["fusion", "bm25", "symbols", "dense"]),
+    default="fusion",
+    help="How premises are ranked.",
 )
 RETRIEVER = click.option("--retriever", type=PATH, help="A folder from `prover train retriever`.")
 _SETTINGS = (
-    click.option("--algorithm", type=click.Choice(ALGORITHMS), default=ALGORITHMS[0]),
+    click.option("--algorithm", type=click.Choice(ALGORITHMS), default=ALGORITHMS[0],
+                 help="How the next goal is chosen."),
     click.option("--timeout", type=SECONDS, default=60, help="Seconds for each search (60)."),
     click.option("--expansions", type=COUNT, help="Stop a search after this many expansions."),
     click.option("--attempts", type=COUNT, default=1, help="Searches for each goal: pass@k's k."),
-    click.option("--tactics", multiple=True, default=["default"], help="none or module:object."),
+    click.option("--tactics", multiple=True, default=["default"],
+                 help="default, none or module:object."),
     click.option("--policy", type=PATH, help="Add a policy from `prover train policy`."),
     click.option("--model", help="Add the tactics of a transformers model, by name or folder."),
-    click.option("--prompt", type=click.Choice(["auto", "reprover", "chat"]), default="auto"),
-    click.option("--backend", type=click.Choice(BACKENDS), default=BACKENDS[0]),
+    click.option("--prompt", type=click.Choice(["auto", "reprover", "chat"]), default="auto",
+                 help="The form of --model's prompts."),
+    click.option("--backend", type=click.Choice(BACKENDS), default=BACKENDS[0],
+                 help="What runs the tactics."),
     click.option("--memory", type=COUNT, default=MEMORY_LIMIT, help="MB for each Lean process."),
     DEVICE, SELECTOR, RETRIEVER, JOBS, SEED,
 )  # fmt: skip
@@ -87,6 +95,9 @@ def search(
         print(json.dumps(result.as_json(), ensure_ascii=False) if as_json else result, flush=True)
     if write:
         proving.write_proofs(document, results)
+        print(f"proofs written to {file}: {sum(bool(r.proof) for r in results)}", file=sys.stderr)
+    if file.read_bytes().startswith(codecs.BOM_UTF8):
+        print("Lean itself refuses this file's byte-order mark: save it without", file=sys.stderr)
     if plot:
         from prover.plot import draw
 
@@ -153,7 +164,8 @@ def trace(paths: tuple[Path, ...], out: Path, jobs: int, seed: int) -> int:
     traced = tracing.trace(paths, out, jobs, seed)
     for path, cause in traced.failures.items():
         print(f"{path} was left out: {cause}", file=sys.stderr)
-    print(f"{traced.theorems} theorems and {traced.tactics} tactics are in {out}")
+    splits = ", ".join(f"{split} {count}" for split, count in traced.splits.items())
+    print(f"{traced.theorems} theorems ({splits}) and {traced.tactics} tactics are in {out}")
     return 1 if traced.failures else 0
 
 

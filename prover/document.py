@@ -77,7 +77,7 @@ class Document:
         mark = BOM.encode() * present.startswith(BOM.encode())
         if present != mark + original.text.encode():
             raise InputError(f"{self.path} changed during the search, so it was not written")
-        if not os.access(self.path, os.W_OK):
+        if not (os.access(self.path, os.W_OK) and self.path.stat().st_mode & 0o222):
             raise InputError(f"{self.path} is read-only, so it was not written")
         with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:
             with (draft := Path(folder, "draft")).open("wb") as file:
@@ -101,7 +101,9 @@ def _laid_out(proof: str, tactic: bool, before: str, after: str) -> str:
     """`before` and `after` are the rest of the gap's line."""
     last = not re.sub(r"--.*", "", after).strip()
     opens = last and bool(re.search(r"(?:\bby|=>|:=)\s*$", before))
-    margin = len(before) - len(before.lstrip(" ·"))
+    # A new line must start to the right of every block that its own line has opened.
+    blocks = [found.end() for found in re.finditer(r"^[ ·]*|(?:\bby|\bwhere|=>) +(?=\S)", before)]
+    margin = blocks[-1]
     if tactic and "\n" not in proof and not re.search(r"<;>|;|\||\bby\b|\bwith\b", proof):
         return proof
     if opens or (last and margin == len(before)):
@@ -111,5 +113,11 @@ def _laid_out(proof: str, tactic: bool, before: str, after: str) -> str:
         if opens or not tactic:
             return lead + "\n" + textwrap.indent(proof, " " * (margin + 2))
         return proof.replace("\n", "\n" + " " * margin)
+    if (
+        re.fullmatch(r"\w+(?: \[.*\])?", proof)
+        and re.match(r" *[,⟩)}]", after)
+        and re.search(r"(?:[⟨(,]|:=) *$", before)
+    ):
+        return f"by {proof}"
     lead = "(" if tactic else "(by "
     return lead + proof.replace("\n", "\n" + " " * (len(before) + len(lead))) + ")"

@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mwp_core import deadline
+from mwp_core.errors import InputError
 from prover import dojo
 from prover.attempts import Found, Watch, attempt, conclude
 from prover.checking import check
-from prover.document import Document, chosen
+from prover.document import Document, Gap, chosen
 from prover.pool import Pool
 from prover.query import Place
 from prover.result import Result
 from prover.retrieval.neighbours import Solved
-from prover.session import Hole, Report, Session
+from prover.session import Hole, Report, Session, span_of
 from prover.settings import Settings
 from prover.tactics.default import OPTIONAL
 from prover.worker import WorkerLost
@@ -68,6 +69,10 @@ class Job:
             return attempt(lean, place, hole.gap, self.settings, self._watch)
         except WorkerLost as lost:
             return Found(hole.theorem, hole.gap, error=str(lost))
+        except InputError:
+            raise
+        except Exception as error:  # noqa: BLE001 - reported, so that the other results are kept
+            return Found(hole.theorem, hole.gap, error=f"the search failed: {error!r}")
 
     def conclude(self, found: Sequence[Found], spare: Sequence[Session] = ()) -> list[Result]:
         """Checks the proofs together, so that one may rest on another. `spare`s must be unused."""
@@ -77,6 +82,14 @@ class Job:
             return next(unused, None) or self._pool.fresh()
 
         return conclude(found, lambda proofs: check(self.document, self.report, proofs, fresh))
+
+
+def _hidden(report: Report) -> Iterator[Found]:
+    for command in report.commands:
+        if command["hidden"]:
+            name = next((declared["name"] for declared in command["declarations"]), "example")
+            cause = "its sorry comes from a macro, a default value or `stop`; write it out"
+            yield Found(name, Gap(span_of(command["hidden"]), True), error=cause)
 
 
 def _solved(document: Document, report: Report) -> Iterator[tuple[int, Solved]]:
@@ -121,10 +134,12 @@ def search_document(
     with Pool(settings.jobs, settings.memory) as pool:
         spare = pool.fresh().warmed(document.toolchain)
         (report,) = pool.map(Session.open_valid, [document])
-        names = chosen([hole.theorem for hole in report.holes], theorem)
+        hidden = list(_hidden(report))
+        written = [hole.theorem for hole in report.holes]
+        names = chosen([*written, *(each.theorem for each in hidden)], theorem)
         job = Job(document, report, settings, pool, watch)
         found = pool.map(job.attempt, [hole for hole in report.holes if hole.theorem in names])
-        return document, job.conclude(list(found), [spare])
+        return document, job.conclude([*found, *(h for h in hidden if h.theorem in names)], [spare])
 
 
 def write_proofs(document: Document, results: Sequence[Result]) -> None:

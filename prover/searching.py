@@ -96,7 +96,7 @@ def script(node: Node[State], choose: Callable[[Node[State]], Edge[State] | None
     parts = [with_names(child.state, script(child, choose)) for child in edge.children]
     if len(parts) > 1:
         parts = ["· " + textwrap.indent(part, "  ")[2:] for part in parts]
-    return "\n".join([edge.label.removesuffix("; done"), *parts])
+    return "\n".join([re.sub(r"; done$|\s*--.*", "", edge.label), *parts])
 
 
 def with_names(state: State, proof: str) -> str:

@@ -18,7 +18,13 @@ def tidy(
         return None
     limit, tried = 2 * (time.monotonic() - start) + 0.2, {proof}
     with deadline.within(seconds):
-        for shorten in (_fewer_lines, _fewer_lemmas, _plainer, partial(_shorter_names, theorem)):
+        for shorten in (
+            _plainer,
+            _fewer_lines,
+            _fewer_lemmas,
+            _plainer,
+            partial(_shorter_names, theorem),
+        ):
             skipped = 0
             while deadline.left() and (options := list(shorten(proof))[skipped:]):
                 fresh = options[0] not in tried

@@ -38,6 +38,7 @@ class Traced:
     theorems: int
     tactics: int
     failures: Mapping[str, str]
+    splits: Mapping[str, int]
 
 
 def split_of(module: str, seed: int = 0) -> str:
@@ -100,8 +101,8 @@ def trace(paths: Sequence[Path], out: Path, jobs: int = 1, seed: int = 0) -> Tra
             pass
     if not versions:
         raise InputError(next(iter(failures.values())))
-    _write(out, modules, theorems, seed, min(versions))
-    return Traced(len(theorems), sum(len(t["traced_tactics"]) for t in theorems), failures)
+    splits = _write(out, modules, theorems, seed, min(versions))
+    return Traced(len(theorems), sum(len(t["traced_tactics"]) for t in theorems), failures, splits)
 
 
 def _needs(part: Path) -> list[str]:
@@ -161,7 +162,9 @@ def _tactics(document: Document, steps: Sequence[Mapping[str, Any]]) -> Iterator
         }
 
 
-def _write(out: Path, modules: Record, theorems: list[Record], seed: int, version: str) -> None:
+def _write(
+    out: Path, modules: Record, theorems: list[Record], seed: int, version: str
+) -> dict[str, int]:
     order = TopologicalSorter({name: modules[name]["imports"] for name in sorted(modules)})
     files, homes = [], {}
     for name in filter(modules.__contains__, order.static_order()):
@@ -182,3 +185,4 @@ def _write(out: Path, modules: Record, theorems: list[Record], seed: int, versio
         module = theorem["file_path"].removesuffix(".lean").replace("/", ".")
         splits[split_of(module, seed)].append(theorem)
     leandojo.write(out, files, splits, {"lean": version, "seed": seed})
+    return {split: len(splits[split]) for split in leandojo.SPLITS}

@@ -176,7 +176,9 @@ def test_a_real_generator_scores_its_tactics_and_batches_across_searches(name, l
 
 
 def test_the_leandojo_back_end_on_the_real_dojo_and_its_repl(tmp_path, monkeypatch):
-    """All but tracing, which LeanDojo cannot do on this Lean: its REPL is started by hand."""
+    """All but tracing, which LeanDojo cannot do on this Lean: its REPL is started by hand,
+    and given back the streams that this Lean keeps from tactics.
+    """
     monkeypatch.delenv("GITHUB_ACCESS_TOKEN", raising=False)  # with one, the import calls GitHub
     lean_dojo = pytest.importorskip("lean_dojo")
     import pexpect
@@ -189,7 +191,10 @@ def test_the_leandojo_back_end_on_the_real_dojo_and_its_repl(tmp_path, monkeypat
         capture_output=True,
     )
     (tmp_path / "T.lean").write_text(
-        "import Lean4Repl\nset_option maxHeartbeats 0\nset_option Elab.async false\ntheorem t (a b : Nat) : a < b → a ≤ b := by\n  lean_dojo_repl\n  sorry\n"
+        "import Lean4Repl\nset_option maxHeartbeats 0\nset_option Elab.async false\ntheorem t (a b : Nat) : a < b → a ≤ b := by\n"
+        '  run_tac discard <| IO.setStdin (.ofHandle (← IO.FS.Handle.mk "/dev/stdin" .read))\n'
+        '  run_tac discard <| IO.setStdout (.ofHandle (← IO.FS.Handle.mk "/dev/stdout" .write))\n'
+        "  lean_dojo_repl\n  sorry\n"
     )
     monkeypatch.setenv("LEAN_PATH", str(tmp_path))
 
@@ -197,7 +202,7 @@ def test_the_leandojo_back_end_on_the_real_dojo_and_its_repl(tmp_path, monkeypat
     def start():
         dojo = lean_dojo.Dojo((None, "T.lean", 1))
         dojo.proc = pexpect.spawn(
-            "lean -DstderrAsMessages=false T.lean", cwd=tmp_path, timeout=60, maxread=1, encoding="utf-8", echo=False
+            "lean T.lean", cwd=tmp_path, timeout=60, maxread=1, encoding="utf-8", echo=False
         )
         first = json.loads(dojo._read_next_line()[0])
         yield dojo, lean_dojo.TacticState(first["tacticState"], first["sid"])
@@ -207,7 +212,7 @@ def test_the_leandojo_back_end_on_the_real_dojo_and_its_repl(tmp_path, monkeypat
     (state,) = lean.run_tac(lean.root, "intro h\nfalse_or_by_contra")
     assert isinstance(lean.run_tac(state, "rfl"), LeanError)
     assert isinstance(lean.run_tac(state, "sorry"), LeanError)
-    assert lean.run_tac(state, "iterate 100000000 skip", 0.5) == LeanError("out of time")
+    assert lean.run_tac(state, "sleep 5000", 0.5) == LeanError("out of time")
     assert lean.run_tac(state, "omega") == ProofFinished()
     lean.close()
     (tmp_path / ".git").mkdir()

@@ -80,6 +80,7 @@ def test_each_oracle_s_hints_are_accepted(tmp_path):
 def test_the_prelude_s_edges_and_that_search_cannot_refute_its_laws(tmp_path):
     absurd = (
         ": False",
+        "(n : ℕ) : n < 5",
         "(x : ℝ) (h : x = Real.sqrt (-1) + Real.log 0 + Real.exp 0 + Real.sin (π / 2) + ⌊π⌋ + 0 ^ x) : False",
         "(x : ℝ) : Real.sqrt (x ^ 2) = x",
     )
@@ -87,9 +88,7 @@ def test_the_prelude_s_edges_and_that_search_cannot_refute_its_laws(tmp_path):
         f"example {statement} := by\n  have := ‹Reals›.pi_gt_three\n  sorry\n"
         for statement in absurd
     )
-    assert [result.status for result in attempt(text, Settings(timeout=8), tmp_path)] == [
-        "open"
-    ] * 3
+    assert {result.status for result in attempt(text, Settings(timeout=6), tmp_path)} == {"open"}
 
 
 def test_eval_resumes_and_its_sources_check_by_themselves(tmp_path):

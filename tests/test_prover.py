@@ -245,3 +245,21 @@ macro "positivity" : tactic => `(tactic| exact hidden _)
     main.write_text("example (x : ℝ) : x = x := sorry\n")
     with pytest.raises(InputError, match="autoImplicit"):
         search(main)
+
+
+def test_a_hidden_sorry_or_a_failing_source_costs_only_its_own_result(lean_file):
+    path = lean_file("""macro "todo" : tactic => `(tactic| sorry)
+theorem hidden : 1 = 2 := by todo
+theorem small (n : Nat) : n < 5 := sorry
+theorem outer : True := trivial where inner (m : Nat) : m = m ∧ True := sorry
+example : 1 = 1 ∧ True := ⟨sorry, trivial⟩
+""")
+
+    def source(query):
+        if query.place.theorem == "small":
+            yield "no suggestion"
+        yield from (Suggestion(tactic, 0) for tactic in ("rfl -- easy", "constructor -- both"))
+
+    results = search(path, write=True, settings=Settings(tactics=(source,)))
+    assert [result.status for result in results] == ["error", "error", "proved", "proved"]
+    assert "⟨by rfl, trivial⟩" in path.read_text()

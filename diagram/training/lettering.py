@@ -56,6 +56,7 @@ SERIFS = (
 SYMBOL_FONTS = ("LiberationSerif-Regular", "LiberationSans-Regular", "DejaVuSans", "FreeSerif")
 SCRIPT_FONTS = ("Z003-MediumItalic", "P052-BoldItalic", "FreeSerifBoldItalic")
 UNITS = ("cm", "cm", "m", "m", "mm", "in.", "in.", "in", "ft", "ft", "yd", "km", "mi", "units")
+_VULGAR = {"½": "[1|2]", "¼": "[1|4]", "¾": "[3|4]"}
 _PIECE = re.compile(r"√([^}]*)\}|\[([^|]*)\|([^\]]*)\]|(.)")
 
 
@@ -75,9 +76,13 @@ def invent(rng: Rng, role: str) -> str:
         return str(rng.integers(1, 20)) if roll < 0.85 else pick(rng, "θθααββγφ?")
     if role == "area":
         amount = _number(rng) if roll < 0.7 else _variable(rng)
-        return f"{pick(rng, 'AAAAP')} = {amount} {pick(rng, UNITS).rstrip('.')}²"
+        subject = pick(rng, (*"AAAAP", "Area", "Area", "area", "Perimeter"))
+        unit = pick(rng, UNITS).rstrip(".") + "²" * (subject[0] != "P")
+        return f"{subject} = {amount}" + f" {unit}" * (rng.random() < 0.8)
     if role == "other":
         return "".join(pick(rng, string.ascii_letters) for _ in range(rng.integers(2, 9)))
+    if rng.random() < 0.13:
+        return _unusual(rng, role)
     if role == "degree":
         if roll < 0.5:
             return _number(rng) + "°"
@@ -89,6 +94,26 @@ def invent(rng: Rng, role: str) -> str:
         ends = "".join(pick(rng, string.ascii_uppercase) for _ in range(2))
         text = f"{pick(rng, (_variable(rng), ends))} = {text}"
     return text + " " + pick(rng, UNITS) if rng.random() < (0.4 if roll < 0.5 else 0.05) else text
+
+
+def _unusual(rng: Rng, role: str) -> str:
+    """Notations that are rare, and that would pass for something else if they were never seen."""
+    whole, small, part = _whole(rng), int(rng.integers(2, 12)), int(rng.integers(1, 60))
+    lead = pick(rng, ("", "", "2", "3", "5"))
+    if role == "degree":
+        greek = lead + pick(rng, "θαβ")
+        return pick(rng, (
+            f"{rng.integers(1, 180)}°{pick(rng, ('', ' '))}{part}'", f"{lead}π/{small}",
+            f"[{lead}π|{small}]", greek, f"{greek} + {part}°",
+        ))  # fmt: skip
+    plain = f"{lead}{_variable(rng)} {pick(rng, '+-')} {part}"
+    unit = pick(rng, ("", f" {pick(rng, UNITS)}"))
+    return pick(rng, (
+        f"{pick(rng, (small, part))},{rng.integers(1000):03}{unit}", f".{pick(rng, (small, part))}",
+        f"{whole}'", f"{whole}''", f"{small}' {part % 12}''", f"{small} ft {part % 12} in.",
+        f"√{plain}}}", f"[{plain}|{small}]", f"{lead}√{whole}}}{unit}",
+        f"{small}{pick(rng, [*_VULGAR])}{unit}",
+    ))  # fmt: skip
 
 
 def _variable(rng: Rng) -> str:
@@ -136,7 +161,12 @@ def _sum(rng: Rng) -> str:
 
 def spelling(label: str) -> str:
     """What the reader should say for an invented label."""
-    return label.replace(" ", "").replace("ℓ", "l")
+    return written_out(label).replace(" ", "")
+
+
+def written_out(text: str) -> str:
+    """With only the letters that the networks can say."""
+    return text.translate(str.maketrans({"ℓ": "l", "‾": "", **_VULGAR}))
 
 
 @cache
@@ -206,6 +236,8 @@ def typeset(rng: Rng, label: str, family: tuple[str, str], prose: bool = False) 
     spans = [word.span() for word in re.finditer(r"[A-Z]?[a-z]{2,}", label)] * prose
     page, x, base = np.zeros((3 * EM, (len(label) + 2) * (EM + 8)), np.uint8), EM // 2, 2 * EM
 
+    doubled = False  # whether two primes have just been set as one sign
+
     def small(text: str, scale: float) -> Ink:
         ink = typeset(rng, text, family)
         return np.asarray(cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
@@ -213,9 +245,13 @@ def typeset(rng: Rng, label: str, family: tuple[str, str], prose: bool = False) 
     for piece in _PIECE.finditer(label):
         radicand, top, bottom, character = piece.groups()
         if radicand:
-            ink, hook = small(radicand, 1), int(rng.integers(16, 30))
-            roof, end = base - ink.shape[0] - int(rng.integers(4, 9)), x + hook + ink.shape[1] + 4
-            path = [(x + 1, base - 13), (x + hook // 4, base - 17), (x + hook // 2, base + 2)]
+            ink, hook = small(radicand, 1), int(rng.integers(16, 34))
+            roof, end = base - ink.shape[0] - int(rng.integers(4, 16)), x + hook + ink.shape[1] + 4
+            path = [
+                (x + 1, base - 13),
+                (x + hook // 4, base - 17),
+                (x + hook // 2, base + int(rng.integers(1, 9))),
+            ]
             path += [(x + hook, roof), (end, roof)]
             cv2.polylines(page, [np.array(path)], False, 255, pick(rng, (1, 2, 2)), cv2.LINE_AA)
             _paste(page, ink, x + hook + 2, base - ink.shape[0])
@@ -261,6 +297,11 @@ def typeset(rng: Rng, label: str, family: tuple[str, str], prose: bool = False) 
                 font = pick(rng, ("FreeSerif", "DejaVuSans", "Carlito-Italic"))
             if character == "-":
                 character = pick(rng, "−−–-")
+            elif label[piece.start() :].startswith("''") and (doubled := rng.random() < 0.6):
+                character = "″" if font in SYMBOL_FONTS else '"'
+            elif character == "'" and doubled:
+                doubled = False
+                continue
             elif character == "'" and font in SYMBOL_FONTS:
                 character = "′"
             ink, advance = _glyph(font, character)

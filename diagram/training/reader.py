@@ -80,7 +80,7 @@ def _example(rng: Rng, real: Sequence[Lettering]) -> tuple[NDArray[np.float32], 
         return _shifted(rng, crop), label
     tiny = roll > 1 - TINY_SHARE
     label = lettering.invent(rng, pick(rng, ROLE_MIX + ("point", "point", "angle") * 7 * tiny))
-    return (_tiny if tiny and not set(label) & set("√[ℓ") else _crop)(rng, label), label
+    return (_tiny if tiny and not set(label) & set("√[ℓ½¼¾") else _crop)(rng, label), label
 
 
 def _crop(rng: Rng, label: str) -> NDArray[np.float32]:

@@ -30,7 +30,10 @@ def _word(rng: Rng, words: Sequence[str]) -> str:
     if roll < 0.25:
         name = "".join(lettering.invent(rng, "point") for _ in range(pick(rng, (1, 2, 2, 3, 3, 4))))
         return pick(rng, _ODD) + name + pick(rng, ("", "", "", ",", "."))
-    if roll < 0.42:
+    if roll < 0.28:
+        number, name = rng.integers(1, pick(rng, (10, 99))), "".join(rng.choice([*"ABCDPQ"], 2))
+        return pick(rng, (f"{name}²", f"{number}½", f"√{number}}}", f"{number}√3}}"))
+    if roll < 0.44:
         return lettering.invent(rng, pick(rng, ("length", "degree", "angle"))) + pick(
             rng, ("", "", ",", ".")
         )
@@ -59,7 +62,7 @@ def _line(rng: Rng, words: Sequence[str]) -> tuple[NDArray[np.float32], str]:
     )
     cover = (cv2.resize(page, size, interpolation=cv2.INTER_AREA) / 255) ** rng.uniform(0.6, 1.3)
     grey = np.repeat((255 - cover * rng.uniform(170, 255)).astype(np.uint8)[..., None], 3, axis=2)
-    return networks.reader_input(damage(rng, grey), 20), drawn.replace("‾", "").replace("ℓ", "l")
+    return networks.reader_input(damage(rng, grey), 20), lettering.written_out(drawn)
 
 
 def _batch(rng: Rng, words: Sequence[str]) -> training.Batch:

@@ -43,6 +43,8 @@ def _asked(found: re.Match[str]) -> str:
 # Letters and signs that run together, and what only points at the picture.
 _SPELLING = Phrases([
     (r"(?is)^.*?\bquestion: ?", ""),
+    (r"(?i)^(?:question|problem|exercise) \d+[.:]? ", ""),
+    (r"\btheta\b", "θ"), (r"\balpha\b", "α"), (r"\bbeta\b", "β"),
     (r"丄", "⊥"), (r"//|\|\|", " ∥ "), (r"(?<=\d) \^\(?2\)?", ""),
     (r"(?<=\d)\.0(?!\d)", ""),
     (r"(?<=[A-Z]) '", "'"), (r"(?<![A-Za-z])([A-Z]'*) (?=[A-Z](?![A-Za-z]))", r"\1"),

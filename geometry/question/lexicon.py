@@ -73,5 +73,5 @@ IDLE = {
     "total", "composite", "entire", "whole", "variable", "long", "respectively", "shown", "drawn",
     "indicated", "missing", "unknown", "interior", "central", "degree", "deg", "°", "exact",
     "compound", "straight", "shortest", "below", "above",
-    "here", "following", "now", "hence",
+    "marked", "labelled", "labeled", "here", "following", "now", "hence",
 }  # fmt: skip

@@ -135,7 +135,7 @@ def _general_squares(
         for column, poly in enumerate(polys):
             for monomial, coefficient in poly.items():
                 matrix[rows[monomial], column] = coefficient
-        return np.asarray(matrix / np.abs(matrix).max(axis=0))
+        return np.asarray(matrix / np.abs(matrix).max(axis=0, initial=1e-12))
 
     kept = [(w, b) for w, b in zip(weights, bases, strict=True) if len(b) <= MAX_BASIS][:8]
     # Multiples of the equations are free, so only what lies across them has to cancel.

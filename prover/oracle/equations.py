@@ -109,7 +109,7 @@ def divisors(query: Query) -> Iterator[str]:
         equation = equation * (1 if equation.diff(unknown).LC > 0 else -1)
         slope = equation.diff(unknown)
         if equation.degree(unknown) == 1 and degree(slope) == 1:
-            (quotient,), rest = (equation - slope * unknown).div([slope])
+            quotient, rest = divmod(equation - slope * unknown, slope)
             scale, quotient = quotient.clear_denoms()
             sign = 1 if rest.LC > 0 else -1
             claim = f"{algebra.show(slope)} ∣ {algebra.show(sign * scale * rest)}"

@@ -230,6 +230,11 @@ class _Laws:
                     f"{law} (by decide) (Int.neg_dvd.mpr ‹_›)",
                 )
 
+    def remainder(self, term: Term, number: Term, modulus: Term) -> Iterator[Law]:
+        if term.type == "Nat" and modulus.variables:
+            yield f"0 < {modulus.text} → {term.text} < {modulus.text}", "Nat.mod_lt _"
+            yield "", f"Nat.div_add_mod {number.typed} {modulus.typed}"
+
     def prime(self, term: Term, number: Term) -> Iterator[Law]:
         if number.variables and term in givens(self.query.deep):
             yield f"2 ≤ {number.text}", "Nat.Prime.two_le ‹_›"
@@ -255,6 +260,7 @@ _BY_HEAD: dict[str, Callable[..., Iterator[Law]]] = {
     "Real.sqrt": _Laws.sqrt, "Real.log": _Laws.log, POW: _Laws.power, "Eq": _Laws.equation,
     "Int.floor": _Laws.floor, "Int.ceil": _Laws.floor, "Real.sin": _Laws.sine,
     "Real.cos": _Laws.sine, "Real.tan": _Laws.sine, DVD: _Laws.divides, "Nat.Prime": _Laws.prime,
+    MOD: _Laws.remainder,
     "Nat.gcd": _Laws.gcd, "Nat.lcm": _Laws.gcd, "Equiv.invFun": _inverses,
     "abs": _instances("abs_cases"), "Real.exp": _instances("Real.exp_pos", "Real.add_one_le_exp"),
     "Real.pi": _instances("Real.pi_gt_three", "Real.pi_lt_four"),

@@ -1,8 +1,8 @@
 """Tactics for goals about numbers: the oracle's hints, and steps that bring a goal to its forms."""
 
+import logging
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from itertools import compress
@@ -69,8 +69,11 @@ def _consult(name: str, query: Query) -> Iterator[str]:
         if not any(_unfolded(query)) and (
             module == "laws" or not any(_consult("laws.laws", query))
         ):
-            with suppress(ArithmeticError):  # too large, or with no value
+            try:
                 query.notes[name] += oracle(query)
+            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                # A goal that is too large or too strange for one oracle must not end the search.
+                logging.getLogger(__name__).debug("%s gave up", name, exc_info=error)
     yield from query.notes[name]
 
 

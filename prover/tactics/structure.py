@@ -13,7 +13,7 @@ _CLOSERS = (
     (0.1, "simp_all; done"), (0.1, "contradiction"), (0.1, "linarith"), (0.1, "ring"),
     (0.1, "norm_num; done"), (0.1, "positivity"), (0.4, "grind"), (1.0, "nlinarith"),
     (1.0, "aesop"), (1.5, "tauto"), (1.5, "bv_omega"), (2.2, "ac_rfl"),
-    (2.2, "simp +contextual; done"), (3.2, "exact?"),
+    (2.2, "simp +contextual; done"), (4.0, "exact?"),
 )  # fmt: skip
 _REWRITERS = (
     (1.4, "simp"), (1.6, "simp_all"), (2.2, "norm_num"), (2.6, "simp at *"), (2.6, "field_simp"),
@@ -101,6 +101,8 @@ def _by_target(goal: Goal) -> Iterator[Move]:
     elif op == "Eq":
         yield from ((1.7, "ext"), (2.2, "congr 1"), (2.4, "congr"), (2.8, "rw [Bool.eq_iff_iff]"))
     else:
+        if op not in ("LE.le", "LT.lt", "GE.ge", "GT.gt", "False"):
+            yield 1.0, "(repeat' (first | assumption | constructor)); done"
         yield from ((2.2, "constructor"), (3.0, "false_or_by_contra"), (3.0, "intro"))
     if re.search(r"\b(?:if|match|bif) ", text):
         yield 0.9, "split"

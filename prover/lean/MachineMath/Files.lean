@@ -9,6 +9,8 @@ structure Command where
   before : Environment
   after : Environment
   infos : Array (ContextInfo × Info)
+  /-- Whether Lean warned that it uses `sorry`. -/
+  warned : Bool
 
 def span (map : FileMap) (stx : Syntax) : Json :=
   toJson <| [stx.getPos?, stx.getTailPos?].map fun position =>
@@ -50,7 +52,8 @@ def elaborate (input : Parser.InputContext) (env : Environment) (options : Optio
     let trees := after.infoState.substituteLazy.get.trees
     let infos := trees.foldl (init := #[]) fun found tree => tree.foldInfo (fun c i all => all.push (c, i)) found
     (position, log) := (next, errors ++ after.messages)
-    visit { stx, before := state.env, after := after.env, infos }
+    visit { stx, before := state.env, after := after.env, infos,
+            warned := after.messages.toList.any (·.data.hasTag (· == `hasSorry)) }
     let env := if stx[1].isOfKind ``Parser.Command.example then state.env else after.env
     ref.set { after with env, messages := {}, infoState := { enabled := true } }
     if Parser.isTerminalCommand stx then break

@@ -69,7 +69,14 @@ def definitions (e : Expr) : MetaM (Array String) := do
   for name in e.getUsedConstants do
     let some (.defnInfo info) := (← getEnv).find? name | continue
     let visible := (privateToUserName? name).getD name
-    if visible.isInternalDetail || (← isProjectionFn name) || (← isClass? info.type).isSome
+    if let some «class» ← isClass? info.type then
+      -- The file's own instances are unfolded through their notation.
+      if ((← getEnv).getModuleIdxFor? name).isNone && isStructure (← getEnv) «class» then
+        let notations ← e.getUsedConstants.filterM fun n => return (← getProjectionFnInfo? n).any (·.fromClass)
+        let fields := (getStructureFields (← getEnv) «class»).map («class» ++ ·)
+        found := found ++ (notations ++ fields).map toString
+      continue
+    if visible.isInternalDetail || (← isProjectionFn name)
       || [``Not, ``Ne, ``ite, ``dite, ``GE.ge, ``GT.gt, ``Nat.cast, ``Int.cast].contains name then continue
     found := found.push visible.toString
   return found

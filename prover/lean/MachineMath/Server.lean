@@ -52,6 +52,7 @@ def Server.open (server : Server) (request : Json) : IO Json := do
     let line position := (map.toPosition (Option.getD position 0)).line
     let wanted := !found.isEmpty || audited.any fun n => line command.stx.getPos? ≤ n && n ≤ line command.stx.getTailPos?
     let entry := json% {holes: $(found), declarations: $(declarations command map),
+      hidden: $(if command.warned && found.isEmpty then span map command.stx else .null),
       tactics: $(← if trace then tactics command map else pure #[]),
       audit: $(← if wanted then audit command map else pure .null)}
     report.modify (·.push entry)
