@@ -87,10 +87,17 @@ def theorems(traces: Path, split: str, count: int, out: Path, **chosen: Any) -> 
             drawn[path].append((document.offset(start), copy))
 
     def run(session: Session, path: str) -> list[Record]:
-        text = documents[path].text
-        for offset, copy in sorted(drawn[path], reverse=True):
-            text = text[:offset] + copy + text[offset:]
-        report = session.open_valid(document := replace(documents[path], text=text))
+        copies = sorted(drawn[path], reverse=True)
+        while True:
+            text = documents[path].text
+            for offset, copy in copies:
+                text = text[:offset] + copy + text[offset:]
+            report = session.open(document := replace(documents[path], text=text))
+            if not report.errors:
+                break
+            # A copy that was cut at the wrong `:= by` counts as not proved, for both sides.
+            end = document.offset([int(re.findall(r":(\d+):\d+:", report.errors[0])[0]) + 1, 0])
+            copies.remove(next(each for each in copies if text.index(each[1]) < end))
         holes = [replace(hole, theorem=hole.theorem.replace(HIDDEN, "")) for hole in report.holes]
         job, peers = Job(document, report, settings, pool), []
         for lean in map(session.at, holes):

@@ -36,7 +36,8 @@ def crop_label(rgb: NDArray[np.uint8], box: Box, others: Sequence[Box]) -> NDArr
         taken = any(not other.distance(complex(*(middle + low))) for other in others)
         # A root's sign is taller than its number, and the box often has only its tail.
         whole = x and y and x + wide < grey.shape[1] and y + tall < grey.shape[0]
-        root = whole and tall > 0.7 * height and wide > 0.6 * box.size.real and within > 0.1 * area
+        shaped = 0.7 * height < tall < 1.7 * height and (x < left or wide > 0.6 * box.size.real)
+        root = whole and shaped and within > 0.1 * area
         if not taken and (root or (letter and within > CUT_LETTER * area)):
             margin = round(SLACK * height) + 1
             left, top = min(left, x - margin), min(top, y - margin)

@@ -10,7 +10,7 @@ from diagram.figure import Box
 from diagram.ink import Ink, Symbol
 
 OVERLAP = 0.25  # of the smaller box: two labels do not share this much
-SURE = 0.25  # the detector's score, below which a box is not joined to another
+SURE = 0.2  # the detector's score, below which a box is not joined to another
 
 
 def joined(ink: Ink) -> Ink:

@@ -101,7 +101,8 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
     found = [Text(spelling, "other", NONSENSE)]
     # A speck can pass for a leading point, and a degree sign for an exponent.
     if (tidied := re.sub("[²³]$", "°", spelling.lstrip(".,'"))) != spelling:
-        found += [replace(text, cost=text.cost + SPECK) for text in interpretations(tidied)[1:]]
+        cost = SMUDGE if re.fullmatch(r"\.\d+", spelling) else SPECK  # as in .5
+        found += [replace(text, cost=text.cost + cost) for text in interpretations(tidied)[1:]]
     if re.fullmatch(r"\d{1,2}\.", spelling):  # the exercise's number
         return (Text("", "other", 0),)
     head, rest = spelling[:1], spelling[1:]
@@ -137,6 +138,7 @@ def interpretations(spelling: str) -> tuple[Text, ...]:
 
 
 def in_latex(spelling: str) -> str:
+    spelling = re.sub(r"√(\d++)(?![^√]*\})", r"√\1}", spelling)  # a root with no bar
     return re.sub(r"\[([^|]*)\|([^\]]*)\]", r"\\frac{\1}{\2}", spelling.replace("√", "√{"))
 
 

@@ -71,6 +71,9 @@ def test_an_exam_question_on_a_thumbnail(figure, question, expected, tmp_path):
     [
         ("In triangle ABC, AB = AC and angle A = 40°. Find angle B.", 70),
         ("在Rt△ABC中，∠C=90°，AC=4，AB=5，则sinB的值是（）", 0.8),
+        ("A triangle has sides 5, 12 and 13. Find its area.", 30),
+        ("The diagonals of a rhombus are 6 cm and 8 cm. Find its perimeter.", 20),
+        ("Find the area of an equilateral triangle with side 2.", 3**0.5),
         ("A circle has circumference 10π. Find its area.", 25 * math.pi),
         ("PT is tangent to circle O at T. OP = 13 and PT = 12. Find OT.", 5),
         ("AB is a chord of circle O. AB = 24 and the radius of circle O is 13. Find the distance from O to AB.", 5),

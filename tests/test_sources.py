@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from pytest import approx
 from test_command import geo
 
+from diagram.text import interpretations
 from diagram.training import damage
 from geometry import solve, solve_forms
 from geometry.generation.problems import generate
@@ -116,3 +117,30 @@ def test_generate_writes_a_batch_that_can_be_solved_and_resumed(tmp_path):
     assert sorted(answers) == list(range(10))
     assert sum(result["value"] == approx(answers[result["id"]]) for result in results) >= 5
     assert geo("generate", "--out", tmp_path).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("side", "angle", "expected"),
+    [("5,280 ft", "30°", 2640), (".8", "30°", 0.4), ("24'", "30°", 12), ("20", "30°30'", 20 * np.sin(np.radians(30.5)))],
+)  # fmt: skip
+def test_numbers_as_books_print_them(side, angle, expected, tmp_path):
+    canvas = Canvas(A=(60, 330), B=(460, 100), C=(460, 330)).lines("ABCA").names("ABC").right("ACB")
+    path = canvas.text(side, 215, 180).text(angle, 185, 308).save(tmp_path / "printed.png")
+    assert solve(path, "Find BC.").value == approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "role", "amount", "unit"),
+    [("5'6\'\'", "length", 5.5, "ft"), ("[2π|3]", "degree", 120, None), ("Perimeter=26cm", "area", 26, "cm")],
+)  # fmt: skip
+def test_what_a_spelling_means(spelling, role, amount, unit):
+    text = next(text for text in interpretations(spelling) if text.role == role)
+    assert (text.amount.evaluate(), text.unit) == (approx(amount), unit)
+
+
+def test_ruled_paper(tmp_path):
+    rgb = np.array(triangle().picture())
+    rgb[10::30] = np.minimum(rgb[10::30], (170, 200, 230))
+    rgb[:, 10::30] = np.minimum(rgb[:, 10::30], (170, 200, 230))
+    Image.fromarray(rgb).save(tmp_path / "ruled.png")
+    assert solve(tmp_path / "ruled.png", "Find x.").value == approx(X)

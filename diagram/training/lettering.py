@@ -132,7 +132,7 @@ def _number(rng: Rng) -> str:
         return (
             f"{rng.integers(0, pick(rng, (10, 100)))}.{rng.integers(0, pick(rng, (10, 10, 100)))}"
         )
-    if roll < 0.89:
+    if roll < 0.9:
         return f"{lead}√{rng.integers(2, pick(rng, (8, 8, 99)))}}}"
     if roll < 0.97:
         return f"{lead}[{rng.integers(1, 10)}|{rng.integers(2, 13)}]"
@@ -244,7 +244,12 @@ def typeset(rng: Rng, label: str, family: tuple[str, str], prose: bool = False) 
 
     for piece in _PIECE.finditer(label):
         radicand, top, bottom, character = piece.groups()
-        if radicand:
+        if radicand and radicand.isdigit() and rng.random() < 0.3:  # a font's own sign has no bar
+            for font, sign in ((pick(rng, SYMBOL_FONTS), "√"), *((upright, d) for d in radicand)):
+                ink, advance = _glyph(font, sign)
+                _paste(page, ink, x - EM // 2, 0)
+                x += advance + int(rng.integers(0, 8)) * (sign == "√")
+        elif radicand:
             ink, hook = small(radicand, 1), int(rng.integers(16, 34))
             roof, end = base - ink.shape[0] - int(rng.integers(4, 16)), x + hook + ink.shape[1] + 4
             path = [

@@ -44,6 +44,7 @@ def _asked(found: re.Match[str]) -> str:
 _SPELLING = Phrases([
     (r"(?is)^.*?\bquestion: ?", ""),
     (r"(?i)^(?:question|problem|exercise) \d+[.:]? ", ""),
+    (r"\b(?:(?:length|size|value) of )?(?:the )?(?:side|angle|length) (?:marked|labell?ed) (?=[a-zα-ω]\b)", ""),
     (r"\btheta\b", "θ"), (r"\balpha\b", "α"), (r"\bbeta\b", "β"),
     (r"丄", "⊥"), (r"//|\|\|", " ∥ "), (r"(?<=\d) \^\(?2\)?", ""),
     (r"(?<=\d)\.0(?!\d)", ""),
