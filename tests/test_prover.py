@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -68,9 +69,8 @@ def test_every_kind_of_sorry_is_filled_and_no_other_byte_changes(lean_file, tmp_
     assert compiles(path)
     after = path.read_bytes()
     assert after.count(b"\n") == after.count(b"\r\n")
-    for piece in before.replace(b"admit", b"sorry").split(b"sorry"):
-        after = after[after.index(piece) + len(piece) :]
-    assert not after
+    kept = map(re.escape, re.split(b"sorry|admit", before))
+    assert re.fullmatch(b".+?".join(kept), after, re.DOTALL)
     assert path.stat().st_mode & 0o777 == 0o640
     assert "odds_eq" in "".join(ElementTree.parse(tmp_path / "tree.svg").getroot().itertext())
 
