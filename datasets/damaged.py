@@ -19,9 +19,10 @@ from PIL import Image
 
 from diagram.training import damage
 from diagram.training.damage import Rgb
-from geometry.batches import TIME_LIMIT, Entry, solve_entries
+from geometry.batches import TIME_LIMIT, worker
 from mathsets import geometry3k
 from mathsets.scoring import tally
+from mwp_core.entries import Entry
 
 KINDS: dict[str, Callable[[np.random.Generator, Rgb], Rgb]] = {
     "none": lambda rng, rgb: rgb,
@@ -52,7 +53,7 @@ def main(root: Path, split: str, limit: int | None, kinds: list[str], jobs: int)
                 Image.fromarray(worn).save(Path(folder, f"{line}.png"), compress_level=1)
                 fields = {"image": f"{line}.png", "question": problem.question}
                 entries.append(Entry(json.dumps(fields).encode(), line, Path(folder)))
-            records = solve_entries(entries, len(entries), jobs, TIME_LIMIT, None, {})
+            records = worker().run(entries, len(entries), jobs, TIME_LIMIT, None, {})
             score = tally(problems[r["line"]].mark(r["value"], None) for r in records)
         print(
             f"{kind:<10} completion {score.completion:.1f}  precision {score.precision:.1f}",

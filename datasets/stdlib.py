@@ -135,7 +135,7 @@ def retrieval(traces: Path, split: str, retriever: Path | None, limit: int) -> N
     )
     for example in examples:
         (tokens,) = bm25s.tokenize([example.ask.goal], return_ids=False, show_progress=False)
-        scores = np.where(example.ask.accessible, peer.get_scores(tokens or [""]), -1)
+        scores = np.where(example.ask.accessible, peer.get_scores(tokens) if tokens else 0, -1)
         shares.append(np.isin(example.used, np.argsort(-scores)[:10]).mean())
     print(f"bm25s {100 * mean(shares):.1f}")
     selectors = {name: Selector(name) for name in ("bm25", "symbols", "fusion")}

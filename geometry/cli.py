@@ -9,10 +9,11 @@ from typing import Any
 
 import click
 
-from geometry.batches import TIME_LIMIT, Entry, solve_batch, solve_entry
+from geometry.batches import TIME_LIMIT, solve_batch, solve_entry
 from geometry.evaluation import INPUTS, LOADERS, evaluate, score
 from geometry.proving import files
 from mwp_core.commands import JOBS, JSON, OUT, PATH, SECONDS, SEED, run
+from mwp_core.entries import Entry
 from mwp_core.errors import InputError
 
 DATASET = click.argument("dataset", type=click.Choice(list(LOADERS)))
@@ -102,8 +103,8 @@ def solve(
     folder = forms.parent if forms else Path()
     if isinstance(picture := fields.get("image"), str):
         _not_over(folder / picture, plot)
-    entry = Entry(json.dumps(fields).encode(), folder=folder, parser=parser)
-    result = solve_entry(entry, _not_over(forms, plot) if forms else plot)
+    entry = Entry(json.dumps(fields).encode(), folder=folder)
+    result = solve_entry(entry, _not_over(forms, plot) if forms else plot, parser)
     if result.status == "error" and not as_json:
         raise InputError(result.message)
     _show(result, as_json, markdown)

@@ -10,10 +10,11 @@ from random import Random
 from statistics import mean, median
 from typing import Any
 
-from geometry.batches import TIME_LIMIT, Entry, read_entries, solve_entries
+from geometry.batches import TIME_LIMIT, worker
 from geometry.cdl import incidences, to_forms
 from mathsets import formalgeo, geometry3k, geoqa
 from mathsets.scoring import Mark, Score, tally
+from mwp_core.entries import Entry, read_entries
 from mwp_core.errors import InputError
 from mwp_core.results import Record
 
@@ -48,7 +49,9 @@ class Report:
             precision = "–" if s.precision is None else f"{s.precision:.1f}"
             lines.append(row(name, s.problems, f"{s.completion:.1f}", precision, f"{s.choice:.1f}"))
         whole = self.scores["all"]
-        lines += ["", f"Choice with 25% of the unanswered added: {whole.choice_with_guessing:.1f}"]
+        lines.append("")
+        if whole.choice:  # a set may have no choices at all
+            lines.append(f"Choice with 25% of the unanswered added: {whole.choice_with_guessing:.1f}")
         if self.predicted < whole.problems:
             lines.append(f"{whole.problems - self.predicted} problems have no prediction")
         if self.seconds:
@@ -77,12 +80,9 @@ def evaluate(
     problems = LOADERS[dataset](root, split)
     if limit is not None and limit < len(problems):
         problems = Random(seed).sample(problems, limit)
-    entries = [
-        Entry(json.dumps(_fields(p, source)).encode(), n, parser=parser)
-        for n, p in enumerate(problems, 1)
-    ]
+    entries = [Entry(json.dumps(_fields(p, source)).encode(), n) for n, p in enumerate(problems, 1)]
     settings = {"data set": str(root.resolve()), "split": split, "input": source, "parser": parser}
-    records = solve_entries(
+    records = worker(parser).run(
         entries,
         len(entries),
         jobs,
