@@ -1,0 +1,1 @@
+"""Writes practice stories, each with its solution."""

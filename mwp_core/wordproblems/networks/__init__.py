@@ -1,0 +1,1 @@
+"""The trained solvers: encoders and decoders, and the presets that pair them. Needs torch."""
