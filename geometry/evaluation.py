@@ -51,7 +51,9 @@ class Report:
         whole = self.scores["all"]
         lines.append("")
         if whole.choice:  # a set may have no choices at all
-            lines.append(f"Choice with 25% of the unanswered added: {whole.choice_with_guessing:.1f}")
+            lines.append(
+                f"Choice with 25% of the unanswered added: {whole.choice_with_guessing:.1f}"
+            )
         if self.predicted < whole.problems:
             lines.append(f"{whole.problems - self.predicted} problems have no prediction")
         if self.seconds:

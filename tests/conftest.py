@@ -1,12 +1,23 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the models are tiny: more threads only wait
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that start Lean share one worker: some count its processes, and all share its build."""
+    lean = ("test_prover", "test_oracle", "test_learning", "test_project")
+    for item in items:
+        group = "lean" if item.path.stem in lean or "prover" in item.path.parts else "others"
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
-    "mwp_core": set(),
+    "mwp_core": {"mathsets"},
     "datasets/mathsets": set(),
     "diagram": {"mwp_core"},
     "geometry": {"mwp_core", "diagram", "mathsets"},
@@ -37,6 +37,10 @@ def test_imports_run_one_way(folder):
     assert imported & others <= MAY_IMPORT[folder]
 
 
+def test_the_base_of_the_core_does_not_import_the_word_problem_solvers():
+    assert not any(b"wordproblems" in path.read_bytes() for path in ROOT.glob("mwp_core/*.py"))
+
+
 def test_the_wheel_solves_by_itself_with_no_network_and_no_torch(example, tmp_path):
     source = shutil.copytree(
         ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info")
@@ -51,6 +55,8 @@ def test_the_wheel_solves_by_itself_with_no_network_and_no_torch(example, tmp_pa
         "prover/lean/MachineMath/Server.lean",
         "prover/weights/fusion.json",
         "mathsets/lean/MiniF2F/Reals.lean",
+        "mwp_core/wordproblems/knowledge.toml",
+        "mwp_core/wordproblems/weights/fast-zh.safetensors",
     ):
         assert (tmp_path / "site" / part).exists()
     script = f"""
@@ -74,7 +80,7 @@ SHOWN = [
     found
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     for found in re.findall(
-        r"```console\n\$ ((?:geo|prover) .*)\n([^`]*)```", page.read_text(encoding="utf-8")
+        r"```console\n\$ ((?:geo|prover|mwp) .*)\n([^`]*)```", page.read_text(encoding="utf-8")
     )
 ]
 

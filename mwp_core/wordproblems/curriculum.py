@@ -75,19 +75,34 @@ def _stories(problems: Iterable[WordProblem]) -> Iterator[tuple[WordProblem, Sto
 
 
 def without_twins(sources: Sources, languages: Sequence[Language]) -> list[WordProblem]:
-    """Each training problem once, unless a scored one has its words, or half and its numbers."""
-    wordings, by_numbers = set(), defaultdict(list)
-    for _, story in _stories(p for p in sources.scored if language_of(p.question) in languages):
+    """Each training problem once, but for the twins of scored ones.
+
+    A twin has the same wording, or half of it with the same numbers. Sets differ in which words
+    they count as numbers, so with the same answer, one story's numbers may hold the other's.
+    """
+
+    def described(problems: list[WordProblem]) -> Iterator[tuple[WordProblem, Story, list[object]]]:
+        for problem, story in _stories(p for p in problems if language_of(p.question) in languages):
+            answers = frozenset(round(answer, 3) for answer in problem.answers)
+            yield problem, story, [tuple(sorted(story.values)), answers]
+
+    def alike(story: Story, other: Story) -> bool:
+        a, b = ({q.numeral.value for q in s.quantities} - {1, 2} for s in (story, other))
+        if not (a <= b or b <= a):
+            return False
+        words, others = set(_wording(story)), set(_wording(other))
+        return len(words & others) >= ALIKE * len(words | others)
+
+    wordings, scored = set(), defaultdict(list)
+    for _, story, keys in described(sources.scored):
         wordings.add(_wording(story))
-        by_numbers[tuple(sorted(story.values))].append(set(_wording(story)))
+        for key in keys:
+            scored[key].append(story)
     kept: dict[object, WordProblem] = {}
-    for problem, story in _stories(
-        p for p in sources.train if language_of(p.question) in languages
-    ):
-        wording, numbers = _wording(story), tuple(sorted(story.values))
-        alike = (len(s & {*wording}) >= ALIKE * len(s | {*wording}) for s in by_numbers[numbers])
-        if wording not in wordings and not any(alike):
-            kept.setdefault((wording, numbers), problem)
+    for problem, story, keys in described(sources.train):
+        twins = (alike(story, other) for key in keys for other in scored[key])
+        if (wording := _wording(story)) not in wordings and not any(twins):
+            kept.setdefault((wording, keys[0]), problem)
     return list(kept.values())
 
 

@@ -30,7 +30,10 @@ METHODS = ("default", "deduct", "fast", "knowledge", "memory")
 MIN_CONFIDENCE = 0.3
 ANSWERABLE = 0.5
 # The shipped networks that the default asks, each with its share of the vote
-DEFAULT: dict[Language, dict[str, float]] = {"en": {"deduct": 1.0}, "zh": {"fast": 1.0}}
+DEFAULT: dict[Language, dict[str, float]] = {
+    "en": {"deduct": 1.0},
+    "zh": {"deduct": 0.5, "fast": 0.5},
+}
 _QUESTION = re.compile(r"(?<=[.?!,;])[^.?!,;]*(?:[Hh]ow |[Ww]hat |多少|几)[^.?!]*\?")
 
 
