@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import Progress
 
+from mwp_core.drafts import draft_of
 from mwp_core.errors import InputError
 
 CHECKPOINT_VERSION = 1
@@ -131,11 +132,9 @@ def _save(
     path: Path,
 ) -> None:
     state = {"version": CHECKPOINT_VERSION, "step": curve[-1][0], "curve": curve}
-    partial = path.with_name(path.name + ".partial")
-    torch.save(
-        state | {"model": learned_state(model), "optimiser": optimiser.state_dict()}, partial
-    )
-    partial.replace(path)
+    state |= {"model": learned_state(model), "optimiser": optimiser.state_dict()}
+    with draft_of(path) as draft:
+        torch.save(state, draft)
     rows = [f"{step},{minutes:.2f},{loss:.4f}\n" for step, minutes, loss in curve]
     path.with_suffix(".curve.csv").write_text(
         "step,minutes,loss\n" + "".join(rows), encoding="utf-8"

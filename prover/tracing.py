@@ -13,6 +13,7 @@ from typing import Any
 
 from mathsets import leandojo
 from mathsets.leandojo import Record
+from mwp_core.drafts import draft_of
 from mwp_core.errors import InputError
 from mwp_core.results import with_progress
 from prover.document import Document
@@ -84,8 +85,8 @@ def trace(paths: Sequence[Path], out: Path, jobs: int = 1, seed: int = 0) -> Tra
             part = parts / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.json"
             if not part.exists() or any(m not in modules for m in _needs(part)):
                 found = _trace_file(session, document, list(modules))
-                part.with_suffix(".partial").write_text(json.dumps(found), encoding="utf-8")
-                part.with_suffix(".partial").replace(part)
+                with draft_of(part) as draft:
+                    draft.write_text(json.dumps(found), encoding="utf-8")
         except (InputError, WorkerLost) as error:
             failures[str(path)] = str(error)
             return

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from mathsets.wordproblems import WordProblem
+from mwp_core.drafts import draft_of
 from mwp_core.errors import InputError
 from mwp_core.wordproblems import ranking, targets
 from mwp_core.wordproblems.alignment import align
@@ -97,9 +98,8 @@ def build(problems: Iterable[WordProblem], out: Path) -> int:
         "ranking": ranking.fit(judged),
         "problems": entries,
     }
-    partial = out.with_name(out.name + ".partial")
-    partial.write_text(json.dumps(content), encoding="utf-8")
-    partial.replace(out)
+    with draft_of(out) as draft:
+        draft.write_text(json.dumps(content), encoding="utf-8")
     return len(entries)
 
 

@@ -93,10 +93,10 @@ def _memory(path: Path, modified: int) -> Proposer:
 
 def proposers(options: Options, language: Language) -> dict[Proposer, float]:
     """The networks that the options name, loaded once, each with its share of the vote."""
+    if options.method == "memory":
+        return {}
     shares = DEFAULT[language] if options.method == "default" else {options.method: 1.0}
     paths = {WEIGHTS / f"{name}-{language}.safetensors": share for name, share in shares.items()}
-    if options.method in ("knowledge", "memory") or ":" in options.method:
-        return {}
     paths = {options.model: 1.0} if options.model else paths
     return {
         _network(path, options.device, path.stat().st_mtime_ns): share

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mwp_core.drafts import draft_of
 from mwp_core.errors import InputError
 from prover.environment import State
 from prover.query import Query, Suggestion
@@ -69,9 +70,8 @@ class Learned:
         arrays: dict[str, Any] = {
             name: array.astype(np.float16) for name, array in self.weights.items()
         }
-        with (draft := path.with_name(path.name + ".partial")).open("wb") as file:
+        with draft_of(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, about=np.array(about), **arrays)
-        draft.replace(path)
 
     @classmethod
     def load(cls, path: Path) -> "Learned":

@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
 
+from mwp_core.drafts import draft_of
 from mwp_core.errors import InputError
 from mwp_core.training import learned_state
 from mwp_core.wordproblems.alignment import Example
@@ -111,9 +112,8 @@ def store(network: Network, path: Path) -> None:
             )
             tensors[name] = (tensor / scale).round().to(torch.int8)
     metadata = {"format_version": str(FORMAT_VERSION), "design": json.dumps(asdict(network.design))}
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(save(tensors, metadata))
-    partial.replace(path)
+    with draft_of(path) as draft:
+        draft.write_bytes(save(tensors, metadata))
 
 
 def load(path: Path, device: str = "cpu") -> Network:
