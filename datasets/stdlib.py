@@ -110,7 +110,7 @@ def theorems(traces: Path, split: str, count: int, out: Path, **chosen: Any) -> 
     kept = ResultFile(
         out, {"split": split, "count": count, **json.loads(json.dumps(chosen, default=str))}
     )
-    with Pool(settings.jobs) as pool:
+    with Pool(settings.threads) as pool:
         for records in pool.map(run, sorted(set(drawn) - {record["file"] for record in kept})):
             for record in records:
                 kept.add(record)

@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mwp_core.errors import InputError
+
 WEIGHTS = Path(__file__).parent / "weights"
 
 # The detector sorts the ink. Its output has one cell for each STRIDE × STRIDE pixels.
@@ -67,17 +69,20 @@ def stack_lines(lines: list[NDArray[np.float32]]) -> NDArray[np.float32]:
 
 def run(name: str, batch: NDArray[np.float32]) -> NDArray[np.float32]:
     """Run the shipped network `name`, on one core."""
-    output: NDArray[np.float32] = _session(name).run(None, {"input": batch})[0]
+    output: NDArray[np.float32] = session(WEIGHTS / f"{name}.onnx").run(None, {"input": batch})[0]
     return output
 
 
 @cache
-def _session(name: str) -> Any:
+def session(path: Path) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # every picture has its own shape
-    path = str(WEIGHTS / f"{name}.onnx")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    content = path.read_bytes()
+    try:
+        return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+    except Exception:  # noqa: BLE001 - it has a class of its own for each kind of wrong file
+        raise InputError(f"{path} is not an ONNX network") from None

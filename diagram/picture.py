@@ -1,5 +1,6 @@
 """Opens a picture file as dark ink on light paper, cut to the figure and of a workable size."""
 
+import io
 import math
 import warnings
 from dataclasses import dataclass
@@ -36,14 +37,18 @@ class Picture:
     def in_file(self, point: complex) -> complex:
         return self.origin + (point + 0.5 + 0.5j) * self.zoom - 0.5 - 0.5j
 
+    def png(self) -> bytes:
+        return cv2.imencode(".png", self.rgb[..., ::-1])[1].tobytes()
+
     def from_file(self, point: complex) -> complex:
         return (point + 0.5 + 0.5j - self.origin) / self.zoom - 0.5 - 0.5j
 
 
-def open_page(path: Path) -> Picture:
+def open_page(source: Path | bytes) -> Picture:
     """The whole picture, as ink on white. Raises InputError, with the cause, if it is unusable."""
+    path = source if isinstance(source, Path) else "the file"
     try:
-        with warnings.catch_warnings(action="ignore"), _opened(path) as image:
+        with warnings.catch_warnings(action="ignore"), _opened(source) as image:
             pixels, longest = image.width * image.height, max(image.size)
             if pixels > MAX_PIXELS:
                 raise Image.DecompressionBombError
@@ -58,16 +63,16 @@ def open_page(path: Path) -> Picture:
         raise InputError(f"{path} does not exist") from None
     except UnidentifiedImageError:
         kinds = "a PNG, JPEG, WebP, HEIC, GIF, BMP or TIFF picture"
-        raise InputError(
-            f"{path} is {f'not {kinds}' if path.stat().st_size else 'empty'}"
-        ) from None
+        size = source.stat().st_size if isinstance(source, Path) else len(source)
+        raise InputError(f"{path} is {f'not {kinds}' if size else 'empty'}") from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or "the picture is truncated or damaged"
         raise InputError(f"cannot read {path}: {cause}") from None
     return Picture(whitened(np.asarray(small)), 0j, longest / max(small.size))
 
 
-def _opened(path: Path) -> Image.Image:
+def _opened(source: Path | bytes) -> Image.Image:
+    path = source if isinstance(source, Path) else io.BytesIO(source)
     try:
         return Image.open(path, formats=FORMATS[:-1])
     except UnidentifiedImageError:

@@ -33,53 +33,53 @@ def separate(page: Picture) -> tuple[Picture, str]:
         )
     x, y, width, height = cv2.boundingRect(blots.large)
     figure = Box(complex(x, y), complex(x + width, y + height))
-    read = {box: _read(page.rgb, box) for box in boxes}
-    apart = {box for box in boxes if _gap(box, figure) > LABEL_REACH * blots.letter}
+    read = {box: read_line(page.rgb, box) for box in boxes}
+    apart = {box for box in boxes if gap_between(box, figure) > LABEL_REACH * blots.letter}
     prose = [
         box
         for box in boxes
-        if re.search(r"[a-z]{3}.* |[A-Z][a-z]{2}", read[box][0]) and _gap(box, figure)
+        if re.search(r"[a-z]{3}.* |[A-Z][a-z]{2}", read[box][0]) and gap_between(box, figure)
     ]
     prose += [box for box in apart if re.match(rf"{_CHOICE} ?\S|.*[=⊥∥]", read[box][0])]
-    prose += [box for box in apart if any(_in_line(box, other) for other in prose)]
+    prose += [box for box in apart if any(in_line(box, other) for other in prose)]
     rgb, lines = page.rgb.copy(), []
-    for box in _in_reading_order(list(dict.fromkeys(prose))):
+    for box in in_reading_order(list(dict.fromkeys(prose))):
         text, sure = read[box]
         if not sure:
             raise InputError(
                 f"the question in the picture is not clear at “{text}”; type it instead"
             )
         lines.append(text)
-        _window(rgb, box, 3)[:] = 255
+        window(rgb, box, 3)[:] = 255
     return replace(page, rgb=rgb), in_latex(" ".join(lines)).replace("▁", "_")
 
 
-def _gap(one: Box, other: Box) -> float:
+def gap_between(one: Box, other: Box) -> float:
     return Box(other.low - one.size / 2, other.high + one.size / 2).distance(one.centre)
 
 
-def _in_line(one: Box, other: Box) -> bool:
+def in_line(one: Box, other: Box) -> bool:
     return abs((one.centre - other.centre).imag) < other.size.imag / 2
 
 
-def _in_reading_order(boxes: Sequence[Box]) -> list[Box]:
+def in_reading_order(boxes: Sequence[Box]) -> list[Box]:
     rows: list[list[Box]] = []
     for box in sorted(boxes, key=lambda box: box.centre.imag):
-        if rows and _in_line(box, rows[-1][0]):
+        if rows and in_line(box, rows[-1][0]):
             rows[-1].append(box)
         else:
             rows.append([box])
     return [box for row in rows for box in sorted(row, key=lambda box: box.low.real)]
 
 
-def _window(rgb: NDArray[np.uint8], box: Box, margin: int) -> NDArray[np.uint8]:
+def window(rgb: NDArray[np.uint8], box: Box, margin: int) -> NDArray[np.uint8]:
     left, top = (max(int(edge) - margin, 0) for edge in (box.low.real, box.low.imag))
     return rgb[top : int(box.high.imag) + margin + 1, left : int(box.high.real) + margin + 1]
 
 
-def _read(rgb: NDArray[np.uint8], box: Box) -> tuple[str, bool]:
+def read_line(rgb: NDArray[np.uint8], box: Box) -> tuple[str, bool]:
     """A line's text, and whether all in it that is not part of a word is sure."""
-    crop = _window(rgb, box, max(round(box.size.imag / 11), 1))
+    crop = window(rgb, box, max(round(box.size.imag / 11), 1))
     scores = networks.run(
         "scribe", networks.stack_lines([networks.reader_input(crop, LONGEST_LINE)])
     )[0]
@@ -88,7 +88,8 @@ def _read(rgb: NDArray[np.uint8], box: Box) -> tuple[str, bool]:
     runs = np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1)
     letters = [(best[run[0]], chances[run].max(axis=0)) for run in runs if best[run[0]]]
     text = "".join(networks.PROSE[index] for index, _ in letters)
-    words = [found.span() for found in re.finditer(r"[A-Za-z][a-z]{2,}|[ ,]|\.(?!\d)", text)]
+    text = re.sub(r"\bl(?=[nfst] )", "I", text)  # the two are one shape in many fonts
+    words = [found.span() for found in re.finditer(r"[A-Za-z][a-z]{2,}|\bI[nfst] |[ ,]|\.(?!\d)", text)]
     sure = all(
         peak[index] > SURE * peak[1:].sum() or any(start <= place < end for start, end in words)
         for place, (index, peak) in enumerate(letters)

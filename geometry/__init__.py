@@ -11,16 +11,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from geometry.methods import Method
     from geometry.proving.proof import Proof
     from geometry.proving.prover import prove
     from geometry.result import Answer, Result
     from geometry.solver import parse, solve, solve_forms
+    from geometry.worksheets import solve_sheet
 
-__all__ = ["Answer", "Proof", "Result", "parse", "prove", "solve", "solve_forms"]
+__all__ = [
+    "Answer",
+    "Method",
+    "Proof",
+    "Result",
+    "parse",
+    "prove",
+    "solve",
+    "solve_forms",
+    "solve_sheet",
+]
 _HOMES = {
     "Answer": "result",
+    "Method": "methods",
     "Result": "result",
     "Proof": "proving.proof",
+    "solve_sheet": "worksheets",
     "prove": "proving.prover",
 }
 

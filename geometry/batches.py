@@ -6,22 +6,25 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from geometry.methods import FIT, Method
 from geometry.result import Result
+from mwp_core.batch import Jobs
 from mwp_core.entries import Entry, Worker, read_entries, survey
 from mwp_core.errors import InputError
 from mwp_core.results import Record
 
-TIME_LIMIT = 30.0  # seconds for one problem
 _LIBRARIES = ("machine-math", "numpy", "onnxruntime", "opencv-python-headless")
 
 
-def solve_entry(entry: Entry, plot: Path | None = None, parser: str = "pgdp") -> Result:
+def solve_entry(
+    entry: Entry, plot: Path | None = None, parser: str = "pgdp", method: Method = FIT
+) -> Result:
     """Solve one problem. Whatever is wrong with it becomes its result."""
     from geometry.solver import solve, solve_forms
 
     try:
         fields = entry.fields()
-        choices, forms = _strings(fields, "choices"), _strings(fields, "forms")
+        choices, forms = strings(fields, "choices"), strings(fields, "forms")
         image, question = fields.get("image"), fields.get("question") or ""
         points = fields.get("points") or {}
         if not isinstance(image, str | None) or not isinstance(question, str):
@@ -29,13 +32,22 @@ def solve_entry(entry: Entry, plot: Path | None = None, parser: str = "pgdp") ->
         if not isinstance(points, dict):
             raise InputError('"points" must be an object, as in {"A": [0, 0]}')
         if image:
-            facts, drop = _strings(fields, "add"), _strings(fields, "drop")
+            facts, drop = strings(fields, "add"), strings(fields, "drop")
             path = entry.folder / image
             result = solve(
-                path, question, choices, plot, forms, facts=facts, drop=drop, parser=parser
+                path,
+                question,
+                choices,
+                plot,
+                forms,
+                facts=facts,
+                drop=drop,
+                parser=parser,
+                method=method,
             )
         elif "forms" in fields or question:
-            result = solve_forms(forms, points, _strings(fields, "lines"), choices, question, plot)
+            lines = strings(fields, "lines")
+            result = solve_forms(forms, points, lines, choices, question, plot, method=method)
         else:
             raise InputError('a problem needs "image", "question" or "forms"')
     except InputError as error:
@@ -43,7 +55,7 @@ def solve_entry(entry: Entry, plot: Path | None = None, parser: str = "pgdp") ->
     return replace(result, id=entry.id)
 
 
-def _strings(fields: Mapping[str, Any], name: str) -> list[str]:
+def strings(fields: Mapping[str, Any], name: str) -> list[str]:
     items = fields.get(name) or []
     if not isinstance(items, list) or not all(isinstance(x, str | int | float) for x in items):
         raise InputError(f'"{name}" must be a list of strings')
@@ -52,22 +64,25 @@ def _strings(fields: Mapping[str, Any], name: str) -> list[str]:
 
 def solve_batch(
     path: Path,
-    jobs: int = 1,
-    seconds: float = TIME_LIMIT,
+    jobs: Jobs = 1,
+    seconds: float | None = None,
     out: Path | None = None,
     parser: str = "pgdp",
+    method: Method = FIT,
 ) -> Iterator[Record]:
     """Yield a result for each line of a JSON Lines file, as they finish.
 
     With `out`, results are also kept there, and those that it already holds are not redone.
     """
-    total, digest = survey(path)
-    settings = {"batch": digest, "timeout": seconds, "parser": parser}
-    return worker(parser).run(read_entries(path), total, jobs, seconds, out, settings)
+    (total, digest), seconds = survey(path), seconds or method.time_limit
+    settings = {"batch": digest, "timeout": seconds, "parser": parser, **method.settings}
+    return worker(parser, method).run(read_entries(path), total, jobs, seconds, out, settings)
 
 
-def worker(parser: str = "pgdp") -> Worker:
-    return Worker(partial(solve_entry, parser=parser), _failed, _warm_up, _LIBRARIES)
+def worker(parser: str = "pgdp", method: Method = FIT) -> Worker:
+    method.check()
+    solve = partial(solve_entry, parser=parser, method=method)
+    return Worker(solve, _failed, _warm_up, _LIBRARIES)
 
 
 def _failed(entry: Entry, message: str) -> Result:

@@ -29,6 +29,7 @@ class Chosen:
 
     finding: Finding
     notes: tuple[str, ...]
+    read: Transcript
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,14 @@ def choose(
 ) -> Chosen:
     """The finding of the likeliest reading that settles the question, or else of the likeliest.
 
-    The user's `facts` and `drops` correct the likeliest reading, which then has no rival.
+    The user's `facts` and `drops` correct that reading, which then has no rival.
     """
     if facts or drops:
         _, read = next(in_view_of(figure, question, REPAIR))
-        return Chosen(rescue(examine(joined(corrected(read, facts, drops), question))), ())
+        with suppress(InputError):
+            read = choose(figure, question).read
+        read = corrected(read, facts, drops)
+        return Chosen(rescue(examine(joined(read, question))), (), read)
     tried: list[_Tried] = []
     errors: list[InputError] = []
     best = None
@@ -78,7 +82,8 @@ def choose(
     # A number that was not read may be just what is missing, so nothing is assumed in its place.
     if not (finding.verdict.kind is Kind.FREE and re.search(r"\d", "".join(unread))):
         finding = rescue(finding)
-    return Chosen(finding, (f"this lettering was not used: {', '.join(unread)}",) if unread else ())
+    notes = (f"this lettering was not used: {', '.join(unread)}",) if unread else ()
+    return Chosen(finding, notes, best.transcript)
 
 
 def _fallback(read: Transcript, question: Problem) -> Chosen | None:
@@ -100,7 +105,7 @@ def _fallback(read: Transcript, question: Problem) -> Chosen | None:
         with suppress(InputError):
             finding = examine(replace(problem.joined(question), caveats=caveats))
             if finding.verdict.kind is Kind.DETERMINED:
-                return Chosen(finding, ())
+                return Chosen(finding, (), read)
     return None
 
 
@@ -120,4 +125,4 @@ def _doubt(best: _Tried, rival: _Tried) -> Chosen | None:
 
     note = f"the picture can be read as {only_in(best, rival)}, or as {only_in(rival, best)}"
     both = replace(verdict, kind=Kind.AMBIGUOUS, roots=(*verdict.roots, *others))
-    return Chosen(replace(best.finding, verdict=both), (note,))
+    return Chosen(replace(best.finding, verdict=both), (note,), best.transcript)

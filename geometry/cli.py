@@ -1,34 +1,55 @@
 """The `geo` command. Exit status: 0 for an answer, 1 for none, 2 for bad input."""
 
 import json
+import math
 import os
 import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from geometry.batches import TIME_LIMIT, solve_batch, solve_entry
+from geometry.batches import solve_batch, solve_entry
 from geometry.evaluation import INPUTS, LOADERS, evaluate, score
+from geometry.methods import METHODS, Method
 from geometry.proving import files
-from mwp_core.commands import JOBS, JSON, OUT, PATH, SECONDS, SEED, run
+from mwp_core.batch import Jobs
+from mwp_core.commands import JSON, OUT, PATH, SECONDS, SEED, run, with_jobs
+from mwp_core.derivation import escaped
 from mwp_core.entries import Entry
 from mwp_core.errors import InputError
+from mwp_core.language.options import with_language_model
 
+if TYPE_CHECKING:
+    from geometry.worksheets import Exercise
+
+DIAGRAM_NETWORKS = ("detector", "reader", "scribe", "ranker")
 DATASET = click.argument("dataset", type=click.Choice(list(LOADERS)))
 MARKDOWN = click.option("--markdown", is_flag=True, help="Print Markdown with LaTeX.")
 PARSER = click.option(
     "--parser", default="pgdp", show_default=True, help="pgdp, hough or module:object."
 )
-METHOD = click.option("--method", type=click.Choice(["fit"]), default="fit", expose_value=False)
 TIMEOUT = click.option(
-    "--timeout",
-    type=SECONDS,
-    default=TIME_LIMIT,
-    show_default=True,
-    help="Seconds for each problem of a batch.",
+    "--timeout", type=SECONDS, help="Seconds for each problem of a batch: 30, or 600 with --model."
 )
+
+
+def _with_method(command: Callable[..., Any]) -> Callable[..., Any]:
+    @click.option("--method", default="fit", help=f"{', '.join(METHODS)} or module:object.")
+    @click.option("--weights", type=PATH, help="For program: a folder from `geo train program`.")
+    @click.option("--model", help="A language model: for vlm, or to read what fit cannot.")
+    @click.option("--device", help="For a local --model: cpu, cuda, cuda:1 and so on.")
+    @with_language_model
+    @wraps(command)
+    def gathered(method: str, model: Any, weights: Path | None, device: str, **rest: Any) -> Any:
+        (chosen := Method(method, model, weights)).check()
+        return command(method=chosen, **rest)
+
+    return gathered
 
 
 class _Solve(click.Command):
@@ -60,10 +81,11 @@ def geo() -> None:
 @click.option("--forms", type=PATH, help="A JSON file with one problem as logic forms.")
 @click.option("--batch", type=PATH, help="A JSON Lines file of problems.")
 @click.option("--plot", type=PATH, help="Draw the figure to scale and what was read, in this file.")
-@METHOD
+@click.option("--key", type=PATH, help="For a worksheet: write the answer key in this HTML file.")
+@_with_method
 @JSON
 @MARKDOWN
-@JOBS
+@with_jobs
 @TIMEOUT
 @OUT
 def solve(
@@ -76,21 +98,34 @@ def solve(
     forms: Path | None,
     batch: Path | None,
     plot: Path | None,
+    key: Path | None,
     as_json: bool,
     markdown: bool,
-    jobs: int,
-    timeout: float,
+    jobs: Jobs,
+    timeout: float | None,
     out: Path | None,
+    method: Method,
 ) -> int:
-    """Answer QUESTION about the figure in IMAGE. Either may be left out if the other has it all."""
+    """Answer QUESTION about the figure in IMAGE. Either may be left out if the other has it all.
+
+    IMAGE may also be a worksheet, as a PDF or a picture of a page, with no QUESTION.
+    """
     if sum(source is not None for source in (image, forms, batch)) != 1:
         raise InputError('give IMAGE "question" (before any --choices), or --forms, or --batch')
     if (out and not batch) or (batch and (choices or plot or markdown or facts or drop)):
         raise InputError("--out needs --batch, whose lines hold their own choices and corrections")
     if batch:
-        for record in solve_batch(batch, jobs, timeout, out, parser):
+        for record in solve_batch(batch, jobs, timeout, out, parser, method):
             print(json.dumps(record), flush=True)
         return 0
+    if image and not _is_question(image) and (sheet := _worksheet(Path(image), question, key)):
+        if choices or facts or drop or plot:
+            raise InputError(
+                "--choices, --fact, --drop and --plot are for one problem, not a sheet"
+            )
+        return _answer_sheet(sheet, parser, method, _not_over(Path(image), key), as_json, markdown)
+    if key:
+        raise InputError("--key needs a worksheet, with no question after it")
     fields: dict[str, Any] = {"image": image, "question": question}
     if forms:
         fields = Entry(forms.read_bytes()).fields()
@@ -104,11 +139,60 @@ def solve(
     if isinstance(picture := fields.get("image"), str):
         _not_over(folder / picture, plot)
     entry = Entry(json.dumps(fields).encode(), folder=folder)
-    result = solve_entry(entry, _not_over(forms, plot) if forms else plot, parser)
-    if result.status == "error" and not as_json:
+    result = solve_entry(entry, _not_over(forms, plot) if forms else plot, parser, method)
+    if result.status == "error" and not (as_json or result.rationale):
         raise InputError(result.message)
     _show(result, as_json, markdown)
     return 2 if result.status == "error" else 0 if result.answers else 1
+
+
+def _worksheet(path: Path, question: str | None, key: Path | None) -> "list[Exercise]":
+    """Its exercises. None, if it is a picture of one problem."""
+    from diagram.documents import is_pdf, leaves
+
+    if question is not None:
+        if is_pdf(path):
+            raise InputError("a PDF is solved as a worksheet, with no question after it")
+        return []
+    from geometry.worksheets import NONE_FOUND, exercises
+
+    if key or is_pdf(path):
+        if not (found := exercises(leaves(path))):
+            raise InputError(NONE_FOUND)
+        return found
+    with suppress(InputError):  # said again, as a result, when it is solved as one problem
+        if len(found := exercises(leaves(path), numbered=True)) > 1:
+            return found
+    return []
+
+
+def _answer_sheet(
+    sheet: "list[Exercise]", parser: str, method: Method, path: Path | None, *forms: bool
+) -> int:
+    from geometry.worksheets import answer
+
+    key, (as_json, markdown) = answer(sheet, parser, method), forms
+    for exercise, result in key.entries:
+        if not as_json:
+            title = f"{exercise.id}. {exercise.question}"
+            print(f"## {escaped(title)}\n" if markdown else f"== {title}")
+        _show(result, as_json, markdown, end="\n" if as_json else "\n\n")
+    if path:
+        path.write_text(key.as_html(), encoding="utf-8", errors="replace")
+    return 0 if any(result.answers for result in key.results) else 1
+
+
+@geo.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--timeout", type=SECONDS, default=30, show_default=True, help="Seconds a problem.")
+def serve(host: str, port: int, timeout: float) -> None:
+    """Serve the page, on which a diagram or a worksheet is solved."""
+    if not (find_spec("starlette") and find_spec("uvicorn")):
+        raise InputError('the page needs its extra: pip install ".[page]" in the clone')
+    from geometry.page import server
+
+    server.serve(host, port, timeout, lambda url: print(f"The page is at {url}", flush=True))
 
 
 @geo.command()
@@ -125,7 +209,7 @@ def solve(
 )
 @JSON
 @MARKDOWN
-@JOBS
+@with_jobs
 def prove(
     file: Path,
     statement: str | None,
@@ -134,7 +218,7 @@ def prove(
     timeout: float,
     as_json: bool,
     markdown: bool,
-    jobs: int,
+    jobs: Jobs,
 ) -> int:
     """Prove the problems in FILE, or the STATEMENT about the picture in FILE."""
     plot = _not_over(file, plot)
@@ -180,10 +264,10 @@ def parse(image: Path, plot: Path | None, parser: str, as_json: bool) -> None:
 @click.option("--input", "source", type=click.Choice(INPUTS), default="image", show_default=True)
 @click.option("--limit", type=click.IntRange(1), help="Solve this many problems, drawn by --seed.")
 @PARSER
-@METHOD
+@_with_method
 @SEED
 @JSON
-@JOBS
+@with_jobs
 @TIMEOUT
 @OUT
 def evaluate_command(
@@ -195,12 +279,14 @@ def evaluate_command(
     parser: str,
     seed: int,
     as_json: bool,
-    jobs: int,
-    timeout: float,
+    jobs: Jobs,
+    timeout: float | None,
     out: Path | None,
+    method: Method,
 ) -> None:
     """Solve and score a split of the data set in PATH."""
-    _show(evaluate(path, split, source, out, jobs, limit, seed, timeout, dataset, parser), as_json)
+    report = evaluate(path, split, source, out, jobs, limit, seed, timeout, dataset, parser, method)
+    _show(report, as_json)
 
 
 @geo.command("score")
@@ -217,30 +303,67 @@ def score_command(
 
 
 @geo.command()
-@click.argument("network", type=click.Choice(["detector", "reader", "scribe", "ranker"]))
-@click.option("--data", type=PATH, default=Path(), help="The folder with PGDP5K/ and geometry3k/.")
-@click.option("--out", type=PATH, required=True, help="The ONNX file to write.")
+@click.argument("network", type=click.Choice([*DIAGRAM_NETWORKS, "program", "vlm"]))
+@click.option("--data", type=PATH, default=Path(), help="Data sets, or for vlm, conversations.")
+@click.option(
+    "--out", type=PATH, required=True, help="An ONNX file; for program and vlm, a folder."
+)
 @click.option("--steps", type=click.IntRange(1), help="By default, a full run.")
+@click.option("--minutes", type=SECONDS, help="For program and vlm: stop by then.")
+@click.option("--model", help="For vlm: the model to tune, by name or folder.")
+@click.option(
+    "--held-out", type=click.IntRange(1), default=50, help="For vlm: problems to score on."
+)
 @SEED
-def train(network: str, data: Path, out: Path, steps: int | None, seed: int) -> None:
-    """Train one of the shipped networks again."""
-    if not (find_spec("torch") and find_spec("onnx")):
+@with_jobs
+def train(
+    network: str,
+    data: Path,
+    out: Path,
+    steps: int | None,
+    minutes: float | None,
+    model: str | None,
+    held_out: int,
+    seed: int,
+    jobs: Jobs,
+) -> None:
+    """Train one of the shipped networks again, or tune a model to write rationales."""
+    if not all(map(find_spec, ("torch", "peft" if network == "vlm" else "onnx"))):
         raise InputError('training needs the train extra: pip install ".[train]" in the checkout')
-    from geometry.retraining import retrain
+    if bool(model) != (network == "vlm"):
+        raise InputError("vlm needs --model, and the other networks take none")
+    minutes = minutes or math.inf
+    if model:
+        from geometry.rationales import tuning
 
-    retrain(network, data, out, steps, seed)
+        print(tuning.train(data, model, out, steps, seed, minutes, held_out))
+    elif network == "program":
+        from geometry.programs import training
+
+        training.train(data, out, steps, seed, jobs, minutes)
+    else:
+        from geometry.retraining import retrain
+
+        retrain(network, data, out, steps, seed)
 
 
 @geo.command()
 @click.option("--out", type=PATH, required=True, help="The folder to fill; run again to resume.")
 @click.option("--count", type=click.IntRange(1, 10**7), default=100, show_default=True)
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["batch", "llava"]),
+    default="batch",
+    help="llava adds captions and rationales, as conversations.",
+)
 @SEED
-@JOBS
-def generate(out: Path, count: int, seed: int, jobs: int) -> None:
+@with_jobs
+def generate(out: Path, count: int, layout: str, seed: int, jobs: Jobs) -> None:
     """Make problems, each with its picture, facts, question, answer and steps."""
     from geometry.generation.problems import write_problems
 
-    print(write_problems(out, count, seed, jobs))
+    print(write_problems(out, count, seed, jobs, llava=layout == "llava"))
 
 
 def _is_question(text: str) -> bool:
@@ -253,7 +376,7 @@ def _is_question(text: str) -> bool:
 
 def _not_over(image: Path, plot: Path | None) -> Path | None:
     if plot and plot.exists() and image.exists() and plot.samefile(image):
-        raise InputError("--plot would overwrite the input itself; name another file")
+        raise InputError(f"{plot} is the input itself, and would be overwritten; name another file")
     return plot
 
 

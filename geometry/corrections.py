@@ -37,7 +37,7 @@ def corrected(read: Transcript, facts: Sequence[str], drops: Sequence[str]) -> T
             raise InputError(f"{words(fact)} names {missing[0]}, which the figure does not show")
     sized = {key(fact.args[0]) for fact in added if _is_size(fact)}
     kept = [fact for fact in kept if not (_is_size(fact) and key(fact.args[0]) in sized)]
-    return replace(read, literals=(*kept, *added))
+    return replace(read, literals=(*kept, *added), added=tuple(added))
 
 
 def _is_size(fact: Expr) -> bool:

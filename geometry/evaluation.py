@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from random import Random
 from statistics import mean, median
 from typing import Any
 
-from geometry.batches import TIME_LIMIT, worker
+from geometry.batches import worker
 from geometry.cdl import incidences, to_forms
+from geometry.methods import FIT, Method
 from mathsets import formalgeo, geometry3k, geoqa
 from mathsets.scoring import Mark, Score, tally
-from mwp_core.entries import Entry, read_entries
+from mwp_core.batch import Jobs
+from mwp_core.entries import Entry, drawn, read_entries
 from mwp_core.errors import InputError
 from mwp_core.results import Record
 
@@ -67,30 +68,30 @@ def evaluate(
     split: str,
     source: str = "image",
     out: Path | None = None,
-    jobs: int = 1,
+    jobs: Jobs = 1,
     limit: int | None = None,
     seed: int = 0,
-    seconds: float = TIME_LIMIT,
+    seconds: float | None = None,
     dataset: str = "geometry3k",
     parser: str = "pgdp",
+    method: Method = FIT,
 ) -> Report:
     """Solve a split, or `limit` problems of it drawn by `seed`. A run into `out` can be resumed.
 
     The choices never reach the solver's reasoning: a letter is matched to the finished answer. So
     one run gives both completion and choice.
     """
-    problems = LOADERS[dataset](root, split)
-    if limit is not None and limit < len(problems):
-        problems = Random(seed).sample(problems, limit)
+    problems = drawn(LOADERS[dataset](root, split), limit, seed)
+    seconds = seconds or method.time_limit
     entries = [Entry(json.dumps(_fields(p, source)).encode(), n) for n, p in enumerate(problems, 1)]
     settings = {"data set": str(root.resolve()), "split": split, "input": source, "parser": parser}
-    records = worker(parser).run(
+    records = worker(parser, method).run(
         entries,
         len(entries),
         jobs,
         seconds,
         out,
-        {**settings, "limit": limit, "seed": seed, "timeout": seconds},
+        {**settings, "limit": limit, "seed": seed, "timeout": seconds, **method.settings},
     )
     return _report(problems, records)
 
@@ -117,7 +118,7 @@ def _fields(problem: Problem, source: str) -> dict[str, Any]:
         fields |= {"question": "", "forms": text}
     if source in ("forms", "gold-diagram"):
         return {**fields, **figure, "forms": fields.get("forms", []) + diagram}
-    return {**fields, "image": str(problem.image)}
+    return {**fields, "image": str(problem.image.resolve())}
 
 
 def score(

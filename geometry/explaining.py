@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, count
 
 from geometry import syllabus
-from geometry.deduction.checker import first_fault
+from geometry.deduction.checker import Inference, first_fault
 from geometry.deduction.engine import Engine
 from geometry.deduction.figure import Figure
 from geometry.deduction.meaning import Deductive, Meaning, radius_name
@@ -36,15 +36,23 @@ APART = 1e-4  # of the figure's size: a foot must be this far from every point
 
 @dataclass(frozen=True)
 class Explanation:
-    """The exact value of each `Find`, the steps, and the points that they add to the figure."""
+    """The exact value of each `Find`, the steps, and the points that they add to the figure.
+
+    `inferences` are the steps as the `tracer` found them, with nothing folded away.
+    """
 
     values: tuple[Number, ...]
     steps: tuple[Step, ...]
     auxiliary: tuple[Auxiliary, ...]
+    inferences: Sequence[Inference]
+    tracer: Tracer
 
 
-def explain(finding: Finding) -> Explanation | None:
-    """A derivation of a finding's answer, or of what free goals are in the figure's letters."""
+def explain(finding: Finding, feet: bool = True) -> Explanation | None:
+    """A derivation of a finding's answer, or of what free goals are in the figure's letters.
+
+    With `feet`, it may drop perpendiculars, which takes much longer.
+    """
     fitted, kind = finding.verdict.figure, finding.verdict.kind
     if fitted is None or len(fitted.points) > syllabus.MAX_POINTS or kind is Kind.AMBIGUOUS:
         return None
@@ -54,7 +62,7 @@ def explain(finding: Finding) -> Explanation | None:
             if kind is Kind.FREE:
                 return _in_letters(finding, goals, _letters(fitted.variables))
             lesson = Lesson(finding, meaning_of(finding), goals)
-            return lesson.derive() or lesson.with_feet()
+            return lesson.derive() or (lesson.with_feet() if feet else None)
     except (TimeoutError, InputError):
         return None
 
@@ -182,7 +190,8 @@ class Lesson:
         answers = [
             tracer.steps[p].claim for p, g in zip(last, self.goals, strict=True) if g.op == "Find"
         ]
-        steps = narrated(pruned(tracer.steps, last), meaning, self.finding.grounded)
+        inferences = pruned(tracer.steps, last)
+        steps = narrated(inferences, meaning, self.finding.grounded)
         if first_fault(steps, meaning) is not None:
             return None
         used = needed(extra, steps)
@@ -191,4 +200,5 @@ class Lesson:
         }
         sums = {claim: found for claim in answers if (found := working(claim, steps, meaning))}
         shown = present(steps, meaning.figure, origins, sums)
-        return Explanation(tuple(tracer.values[claim] for claim in answers), shown, tuple(used))
+        values = tuple(tracer.values[claim] for claim in answers)
+        return Explanation(values, shown, tuple(used), inferences, tracer)

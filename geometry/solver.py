@@ -7,22 +7,17 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from geometry.explaining import explain
 from geometry.literals import from_forms
-from geometry.problem import Format
-from geometry.reasoning import Finding, examine, rescue
-from geometry.reporting import report
+from geometry.methods import FIT, Method
+from geometry.posing import Posed
 from geometry.result import Result
-from mwp_core import deadline
 from mwp_core.errors import InputError
 from mwp_core.typography import check_size
 
 if TYPE_CHECKING:
     from diagram.parser import Parser
-    from diagram.plot import Page
+    from diagram.picture import Picture
     from geometry.parsed import Parsed
-
-PATIENCE = 20  # seconds: hundreds of conflicting facts can take longer to sort out
 
 
 def solve(
@@ -35,6 +30,7 @@ def solve(
     facts: Sequence[str] = (),
     drop: Sequence[str] = (),
     parser: "str | Parser" = "pgdp",
+    method: Method = FIT,
 ) -> Result:
     """Answer a question about a picture. Bad input gives the status "error", not an exception.
 
@@ -42,38 +38,30 @@ def solve(
     was read, and the figure to scale. `forms` are further logic forms about the picture's lettered
     points. `facts` and `drop` correct what was read.
     """
-    from diagram.parser import parse_diagram
     from diagram.picture import open_page
-    from diagram.plot import save
-    from diagram.screenshot import separate
-    from geometry import readings
-    from geometry.choosing import choose
-    from geometry.parsed import Parsed
-    from geometry.question import parse_question, split_choices
 
-    def work() -> Result:
+    def pose() -> Posed:
         check_size(question)
-        page, text = open_page(Path(image)), question.strip()
-        if shot := not text and not forms:
-            page, text = separate(page)
-            if not text:
-                raise InputError("the picture holds no question; give one after it")
-        figure = parse_diagram(page, parser)
-        pages = [Parsed.of(figure).overlay()] if plot else []
-        if plot:  # now, so that it is there to look at even if the question is refused
-            save(Path(plot), *pages)
-        notes, asked = [f"the question was read as “{text}”"] * shot, from_forms(forms)
-        text, listed = split_choices(text)
-        try:
-            if text:
-                asked = asked.joined(parse_question(text, *readings.vocabulary(figure), True))
-            chosen = choose(figure, asked, facts, drop)
-        except InputError as error:
-            raise InputError("; ".join([str(error), *notes])) from None
-        notes += chosen.notes
-        return _finish(chosen.finding, asked.format, choices or listed, plot, pages, notes)
+        posed = pose_page(open_page(Path(image)), question, forms, parser)
+        return replace(posed, choices=choices or posed.choices, facts=facts, drop=drop)
 
-    return _timed(work)
+    return _answered(pose, method, plot)
+
+
+def pose_page(
+    page: "Picture", question: str, forms: Sequence[str] = (), parser: "str | Parser" = "pgdp"
+) -> Posed:
+    """Reads the figure, and the question too if there is none."""
+    from diagram.parser import parse_diagram
+    from diagram.screenshot import separate
+
+    text = question.strip()
+    if shot := not text and not forms:
+        page, text = separate(page)
+        if not text:
+            raise InputError("the picture holds no question; give one after it")
+    figure, notes = parse_diagram(page, parser), [f"the question was read as “{text}”"] * shot
+    return Posed(text, (), from_forms(forms), figure, notes=notes).with_choices_split()
 
 
 def solve_forms(
@@ -83,27 +71,19 @@ def solve_forms(
     choices: Sequence[str] = (),
     question: str = "",
     plot: str | PathLike[str] | None = None,
+    *,
+    method: Method = FIT,
 ) -> Result:
     """Answer a problem given as logic forms, with the drawing's points and lines if known.
 
     The goal is a `Find` among the forms, or in `question`, which may be all of the problem.
     """
 
-    def work() -> Result:
-        problem, listed = from_forms(forms, points, lines), tuple(choices)
-        if question:
-            from geometry.question import parse_question, split_choices
-            from geometry.question.unnamed import named
+    def pose() -> Posed:
+        check_size(question)
+        return Posed(question, choices, from_forms(forms, points, lines)).with_choices_split()
 
-            check_size(question)
-            text, listed = split_choices(question)
-            names = {name for literal in problem.literals for name in literal.symbols}
-            lettered = {name for name in (*names, *problem.drawing.points) if name.isupper()}
-            text = text if problem.literals else named(text)
-            problem = problem.joined(parse_question(text, lettered, names - lettered))
-        return _finish(rescue(examine(problem)), problem.format, choices or listed, plot)
-
-    return _timed(work)
+    return _answered(pose, method, plot)
 
 
 def parse(image: str | PathLike[str], parser: "str | Parser" = "pgdp") -> "Parsed":
@@ -114,31 +94,15 @@ def parse(image: str | PathLike[str], parser: "str | Parser" = "pgdp") -> "Parse
     return Parsed.of(parse_diagram(Path(image), parser))
 
 
-def _finish(
-    finding: Finding,
-    wanted: Format,
-    choices: Sequence[str],
-    plot: str | PathLike[str] | None,
-    pages: Sequence["Page"] = (),
-    notes: Sequence[str] = (),
+def _answered(
+    pose: Callable[[], Posed], method: Method, plot: str | PathLike[str] | None
 ) -> Result:
-    derived = explain(finding)
-    result = report(finding, derived, wanted, choices, notes)
-    if plot:
-        from diagram.plot import save
-        from geometry.plotting import of_finding
-
-        save(Path(plot), *pages, of_finding(finding, derived.auxiliary if derived else (), result))
-    return result
-
-
-def _timed(work: Callable[[], Result]) -> Result:
     start = time.perf_counter()
     try:
-        with deadline.within(PATIENCE):
-            result = work()
-    except TimeoutError:
-        result = Result("error", message=f"the facts were not settled in {PATIENCE} seconds")
+        method.check()
+        result, settled = method.answer(posed := pose())
+        if plot:
+            posed.plot(Path(plot), settled)
     except InputError as error:
         result = Result("error", message=str(error))
     return replace(result, seconds=round(time.perf_counter() - start, 5))

@@ -26,6 +26,7 @@ class Transcript:
     unread: tuple[str, ...]
     sure: frozenset[str] = frozenset()  # the points whose letters are beyond doubt
     guessed: tuple[str, ...] = ()  # names that the question has and the picture lacks
+    added: tuple[Expr, ...] = ()  # the literals that are the user's corrections
 
     def renamed(self, names: Mapping[str, str]) -> "Transcript":
         def ends(pairs: Sequence[Segment]) -> tuple[Segment, ...]:

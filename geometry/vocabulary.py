@@ -1,6 +1,6 @@
 """The names of things in the literal language, and small questions about terms."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 
 from mwp_core.expression import Expr, call, symbol
@@ -92,6 +92,17 @@ def renamed(term: Expr, names: Mapping[str, str]) -> Expr:
     if term.name:
         return symbol(names.get(term.name, term.name))
     return Expr(term.op, tuple([renamed(arg, names) for arg in term.args])) if term.args else term
+
+
+def with_amounts(term: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """With each stated amount changed. The 1 of ∠1 and the 2 of x² are not amounts."""
+    if term.is_constant:
+        return change(term)
+    if term.op in FIGURES and term.op != "Circle":
+        return term
+    count = 1 if term.op in ("^", "Pow", "InUnit") else len(term.args)
+    changed = [with_amounts(arg, change) for arg in term.args[:count]]
+    return Expr(term.op, (*changed, *term.args[count:]), term.name)
 
 
 def line(a: str, b: str) -> Expr:

@@ -7,8 +7,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection, wait
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from mwp_core.errors import InputError
 
@@ -25,11 +26,29 @@ class Failure:
     message: str
     timed_out: bool = False
 
+    @staticmethod
+    def overrun(seconds: float) -> "Failure":
+        return Failure(f"no result within the time limit of {seconds:g} s", True)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """In place of a number of jobs: so many workers on the Ray cluster at `address`.
+
+    With no number, there is one for each of the cluster's CPUs.
+    """
+
+    address: str
+    jobs: int | None = None
+
+
+Jobs = int | Cluster
+
 
 def run(
     work: Callable[[Task], Outcome],
     tasks: Iterable[Task],
-    jobs: int = 1,
+    jobs: Jobs = 1,
     seconds: float = 60,
     warm_up: Callable[[], object] | None = None,
 ) -> Iterator[tuple[Task, Outcome | Failure]]:
@@ -42,6 +61,11 @@ def run(
     >>> [outcome for _, outcome in run(math.factorial, [3, 4])]
     [6, 24]
     """
+    if isinstance(jobs, Cluster):
+        from mwp_core import cluster
+
+        yield from cluster.run(work, tasks, jobs, seconds, warm_up)
+        return
     waiting = iter(tasks)
     busy: dict[Connection, _Worker[Task]] = {}
 
@@ -70,6 +94,30 @@ def run(
     finally:
         for worker in busy.values():
             worker.stop()
+
+
+class Resident(Generic[Task, Outcome]):
+    """One warm worker, for tasks that come one by one from any thread."""
+
+    def __init__(
+        self, work: Callable[[Task], Outcome], warm_up: Callable[[], object] | None = None
+    ) -> None:
+        self._new = partial(_Worker[Task], work, warm_up, 0)
+        self._worker, self._turn = self._new(), threading.Lock()
+
+    def __call__(self, task: Task, seconds: float) -> Outcome | Failure:
+        with self._turn:
+            worker, finished = self._worker, False
+            worker.seconds, worker.deadline = seconds, time.monotonic() + START_UP_SECONDS
+            worker.give(task)
+            while not finished:
+                wait([worker.pipe], max(worker.deadline - time.monotonic(), 0))
+                finished, outcome = worker.poll()
+            self._worker = self._new() if worker.pipe.closed else worker
+            return cast("Outcome | Failure", outcome)
+
+    def close(self) -> None:
+        self._worker.stop()
 
 
 class _Worker(Generic[Task]):
@@ -110,7 +158,7 @@ class _Worker(Generic[Task]):
         if time.monotonic() < self.deadline:
             return False, None
         self.stop()
-        return True, Failure(f"no result within the time limit of {self.seconds:g} s", True)
+        return True, Failure.overrun(self.seconds)
 
     def stop(self) -> None:
         self.process.kill()
@@ -128,12 +176,12 @@ def _serve(
     try:
         pipe.send(None)
         while True:
-            pipe.send(_attempt(work, pipe.recv()))
+            pipe.send(attempt(work, pipe.recv()))
     except (EOFError, OSError):
         return
 
 
-def _attempt(work: Callable[[Any], Any], task: Any) -> Any:
+def attempt(work: Callable[[Any], Any], task: Any) -> Any:
     try:
         return work(task)
     except Exception as error:  # noqa: BLE001 - reported as this task's outcome

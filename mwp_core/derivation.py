@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from html import escape
 
+from mwp_core import mathml
 from mwp_core.typography import GREEK
 
 _COMMANDS = {
@@ -43,6 +45,14 @@ def as_text(steps: Iterable[Step]) -> list[str]:
 
 def as_markdown(steps: Iterable[Step]) -> list[str]:
     return [f"{step.id}. ${latex(step.claim)}$ — {escaped(step.why)}" for step in steps]
+
+
+def as_html(steps: Iterable[Step]) -> str:
+    rows = "".join(
+        f'<li>{mathml.html(step.claim)} <span class="why">({escape(step.why)})</span></li>'
+        for step in steps
+    )
+    return rows and f"<ol>{rows}</ol>"
 
 
 def escaped(text: str) -> str:

@@ -2,15 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Protocol
+from random import Random
+from typing import Any, Protocol, TypeVar
 
 from mwp_core import batch
 from mwp_core.errors import InputError
 from mwp_core.results import Record, ResultFile, with_progress
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,11 @@ def survey(path: Path) -> tuple[int, str]:
         return total, hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def drawn(problems: Sequence[T], limit: int | None, seed: int) -> Sequence[T]:
+    """What `--limit` and `--seed` leave of a data set."""
+    return Random(seed).sample(problems, limit) if limit and limit < len(problems) else problems
+
+
 class Outcome(Protocol):
     def as_json(self) -> Record: ...
 
@@ -77,7 +85,7 @@ class Worker:
         self,
         entries: Iterable[Entry],
         total: int,
-        jobs: int,
+        jobs: batch.Jobs,
         seconds: float,
         out: Path | None,
         settings: Mapping[str, Any],

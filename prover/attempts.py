@@ -3,7 +3,7 @@
 import textwrap
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -66,6 +66,27 @@ def conclude(
     return [_result(goals, proofs.get(gap), verdicts.get(gap)) for gap, goals in by_gap.items()]
 
 
+def rechecked(
+    results: Iterable[Result], check: Callable[[Mapping[Gap, str]], Mapping[Gap, Verdict]]
+) -> list[Result]:
+    """Proofs that were found apart, checked together: one may rest on another."""
+    ordered = sorted(results, key=lambda result: (result.line, result.column))
+    verdicts = check(
+        {result.gap: result.proof for result in ordered if result.gap and result.proof}
+    )
+    return [_judged(r, r.proof, verdicts[r.gap]) if r.gap and r.proof else r for r in ordered]
+
+
+def _judged(result: Result, proof: str | None, verdict: Verdict) -> Result:
+    if verdict.status == "rejected":
+        message = f"a proof was found and not accepted: {verdict.message}"
+        return replace(result, status="open", proof=None, axioms=(), depends_on=(), message=message)
+    return replace(
+        result, status=verdict.status, proof=proof,
+        axioms=tuple(verdict.axioms), depends_on=tuple(verdict.depends_on),
+    )  # fmt: skip
+
+
 def _joined(proofs: Sequence[str]) -> str:
     """One tactic for all the goals that reach one `sorry`."""
     if len(distinct := list(dict.fromkeys(proofs))) == 1:
@@ -83,10 +104,7 @@ def _result(goals: Sequence[Found], proof: str | None, verdict: Verdict | None) 
         message=worst.error, gap=worst.gap, graph=worst.graph,
     )  # fmt: skip
     if verdict and verdict.status != "rejected":
-        return replace(
-            result, status=verdict.status, proof=proof,
-            axioms=tuple(verdict.axioms), depends_on=tuple(verdict.depends_on),
-        )  # fmt: skip
+        return _judged(result, proof, verdict)
     if worst.graph and worst.graph.root.proof:
         why = verdict.message if verdict else "its steps do not work as one script"
         message = f"a proof was found and not accepted: {why}"

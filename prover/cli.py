@@ -11,10 +11,12 @@ from typing import Any
 
 import click
 
-from mwp_core.commands import JOBS, JSON, OUT, PATH, SECONDS, SEED, run
+from mwp_core.commands import JSON, LOCAL_JOBS, OUT, PATH, SECONDS, SEED, run, with_jobs
 from mwp_core.errors import InputError
+from mwp_core.language.options import with_language_model
 from prover.searching import ALGORITHMS
 from prover.settings import BACKENDS, Settings
+from prover.tactics.generator import PROMPTS
 from prover.worker import MEMORY_LIMIT, WorkerLost
 
 COUNT = click.IntRange(1)
@@ -35,17 +37,18 @@ _SETTINGS = (
     click.option("--tactics", multiple=True, default=["default"],
                  help="default, none or module:object."),
     click.option("--policy", type=PATH, help="Add a policy from `prover train policy`."),
-    click.option("--model", help="Add the tactics of a transformers model, by name or folder."),
-    click.option("--prompt", type=click.Choice(["auto", "reprover", "chat"]), default="auto",
+    click.option("--model", help="Add the tactics or proofs of a language model."),
+    click.option("--prompt", type=click.Choice(PROMPTS), default="auto",
                  help="The form of --model's prompts."),
     click.option("--backend", type=click.Choice(BACKENDS), default=BACKENDS[0],
                  help="What runs the tactics."),
     click.option("--memory", type=COUNT, default=MEMORY_LIMIT, help="MB for each Lean process."),
-    DEVICE, SELECTOR, RETRIEVER, JOBS, SEED,
+    DEVICE, SELECTOR, RETRIEVER, with_jobs, SEED,
 )  # fmt: skip
 
 
 def _with_settings(command: Callable[..., int]) -> Callable[..., int]:
+    command = with_language_model(command)
     for option in reversed(_SETTINGS):
         command = option(command)
     return command
@@ -155,7 +158,7 @@ def retrieve(as_json: bool, **chosen: Any) -> int:
 @prover.command()
 @click.argument("paths", nargs=-1, required=True, type=PATH)
 @click.option("--out", type=PATH, required=True, help="A folder. Run again to resume.")
-@JOBS
+@LOCAL_JOBS
 @SEED
 def trace(paths: tuple[Path, ...], out: Path, jobs: int, seed: int) -> int:
     """Extract states, tactics and premises from Lean files and folders."""
@@ -189,7 +192,7 @@ TRACES = click.option("--traces", type=PATH, required=True, help="A folder from 
 @click.option("--rounds", type=COUNT, default=2, help="Of search and training, with --practice.")
 @click.option("--timeout", type=SECONDS, default=10, help="Seconds for each practice search.")
 @click.option("--steps", type=COUNT, default=2000)
-@JOBS
+@LOCAL_JOBS
 @SEED
 def policy(**chosen: Any) -> int:
     """Train a policy and a value model."""

@@ -1,14 +1,18 @@
 """Runs miniF2F: the original files in a Mathlib project, or else the core-Lean restatement."""
 
 import hashlib
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
-from random import Random
 
 from mathsets import minif2f
+from mwp_core import batch
+from mwp_core.entries import drawn
 from mwp_core.errors import InputError
+from mwp_core.language import LanguageModel
 from mwp_core.results import Record, ResultFile, with_progress
 from prover import dojo
 from prover.document import Document
@@ -17,7 +21,7 @@ from prover.proving import Job
 from prover.result import Result
 from prover.session import Session
 from prover.settings import Settings
-from prover.toolchain import toolchain_at
+from prover.toolchain import Toolchain, toolchain_at
 from prover.worker import WorkerLost
 
 
@@ -48,18 +52,18 @@ def evaluate(
 ) -> Summary:
     """`limit` draws that many problems by the settings' seed. With `out`, a stopped run resumes."""
     settings, problems = settings or Settings(), minif2f.load(root, split)
+    problems = list(drawn(problems, limit, settings.seed))
     if not problems:
         raise InputError(f"{root} has no problems in the split {split}")
-    if limit and limit < len(problems):
-        problems = Random(settings.seed).sample(problems, limit)
-    toolchain = toolchain_at((project or Path(root.resolve().anchor)).resolve())
+    toolchain = toolchain_at(project.resolve()) if project else _with_prelude(root)
     if project and not toolchain.project:
         raise InputError(f"{project} is not a Lake project")
     options = toolchain.prepare(problems[0].path.resolve()) if project else {}
-    toolchain = toolchain if project else toolchain.including(minif2f.PRELUDE, minif2f.MODULES)
     chosen = {
         k: str(v) for k, v in asdict(settings).items() if k not in ("jobs", "memory", "device")
     }
+    if isinstance(model := settings.model, LanguageModel):
+        chosen["model"] = f"{model.name} at {model.server}" if model.server else model.name
     about = {
         "set of problems": hashlib.sha256("".join(p.text for p in problems).encode()).hexdigest(),
         "project": project and str(project.resolve()),
@@ -68,30 +72,62 @@ def evaluate(
     kept = ResultFile(out, chosen | about) if out else None
     records = list(kept or ())
 
-    def run(session: Session, problem: minif2f.Problem) -> Record:
-        text = problem.text if project else problem.restated()
-        document = Document(
-            problem.path.resolve(), text, toolchain, {**options, "autoImplicit": "false"}
-        )
-        result, stated = _attempt(session, document, problem.id, settings, pool)
-        source = (
-            document.filled({result.gap: result.proof})[0].text
-            if result.gap and result.proof
-            else None
-        )
-        source = minif2f.standalone(source) if source and not project else source
-        return {**result.as_json(), "theorem": problem.id, "stated": stated, "source": source}
-
     waiting = [p for p in problems if p.id not in {record["theorem"] for record in records}]
-    with Pool(settings.jobs, settings.memory) as pool:
-        for record in with_progress(pool.map(run, waiting), len(waiting)):
-            records.append(record)
-            if kept:
-                kept.add(record)
+    runner = _Runner(toolchain, options, bool(project), settings)
+    for record in with_progress(runner.records(waiting), len(waiting)):
+        records.append(record)
+        if kept:
+            kept.add(record)
     name = f"miniF2F {split}, " + ("with Mathlib" if project else "core-Lean restatement")
     attempts = [record["attempts"] for record in records if record["status"] == "proved"]
     passed = [sum(n <= k for n in attempts) for k in range(1, settings.attempts + 1)]
     return Summary(name, len(problems), sum(record["stated"] for record in records), passed)
+
+
+@dataclass(frozen=True)
+class _Runner:
+    toolchain: Toolchain
+    options: Mapping[str, str]
+    original: bool
+    settings: Settings
+
+    def records(self, problems: Sequence[minif2f.Problem]) -> Iterator[Record]:
+        if isinstance(self.settings.jobs, int):
+            with Pool(self.settings.jobs, self.settings.memory) as pool:
+                yield from pool.map(partial(self._record, pool), problems)
+            return
+        for problem, outcome in batch.run(self._remote, problems, self.settings.jobs, math.inf):
+            if isinstance(outcome, batch.Failure):
+                failed = Result(problem.id, 0, 0, "error", message=outcome.message)
+                outcome = {**failed.as_json(), "stated": False, "source": None}
+            yield outcome
+
+    def _remote(self, problem: minif2f.Problem) -> Record:
+        pool = _lasting_pool(self.settings.memory)
+        runner = self if self.original else replace(self, toolchain=_with_prelude(problem.path))
+        return next(pool.map(partial(runner._record, pool), [problem]))
+
+    def _record(self, pool: Pool, session: Session, problem: minif2f.Problem) -> Record:
+        text = problem.text if self.original else problem.restated()
+        options = {**self.options, "autoImplicit": "false"}
+        document = Document(problem.path.resolve(), text, self.toolchain, options)
+        result, stated = _attempt(session, document, problem.id, self.settings, pool)
+        source = None
+        if result.gap and result.proof:
+            source = document.filled({result.gap: result.proof})[0].text
+            source = source if self.original else minif2f.standalone(source)
+        return {**result.as_json(), "theorem": problem.id, "stated": stated, "source": source}
+
+
+@cache
+def _lasting_pool(memory: int) -> Pool:
+    """A cluster's worker keeps its Lean warm from one problem to the next."""
+    return Pool(1, memory)
+
+
+def _with_prelude(path: Path) -> Toolchain:
+    """This machine's own Lean, outside any project."""
+    return toolchain_at(Path(path.resolve().anchor)).including(minif2f.PRELUDE, minif2f.MODULES)
 
 
 def _attempt(

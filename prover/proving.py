@@ -1,16 +1,20 @@
 """Fills the `sorry`s of a file: search, tidy, check, and maybe write."""
 
+import math
 import re
 import textwrap
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mwp_core import deadline
+from mwp_core import batch, deadline
 from mwp_core.errors import InputError
+from mwp_core.language import ModelError
 from prover import dojo
-from prover.attempts import Found, Watch, attempt, conclude
+from prover.attempts import Found, Watch, attempt, conclude, rechecked
 from prover.checking import check
 from prover.document import Document, Gap, chosen
 from prover.pool import Pool
@@ -67,7 +71,7 @@ class Job:
                 frozenset(OPTIONAL) - set(lean.available(OPTIONAL)),
             )
             return attempt(lean, place, hole.gap, self.settings, self._watch)
-        except WorkerLost as lost:
+        except (WorkerLost, ModelError) as lost:
             return Found(hole.theorem, hole.gap, error=str(lost))
         except InputError:
             raise
@@ -131,15 +135,36 @@ def search_document(
     document = Document.read(path)
     if settings.backend == "leandojo":
         return document, dojo.search(document, theorem, settings, watch)
-    with Pool(settings.jobs, settings.memory) as pool:
+    with Pool(settings.threads, settings.memory) as pool:
         spare = pool.fresh().warmed(document.toolchain)
         (report,) = pool.map(Session.open_valid, [document])
         hidden = list(_hidden(report))
         written = [hole.theorem for hole in report.holes]
         names = chosen([*written, *(each.theorem for each in hidden)], theorem)
+        if isinstance(settings.jobs, batch.Cluster):
+            found_there = _on_cluster(document, sorted(set(names)), settings)
+            return document, rechecked(
+                found_there, partial(check, document, report, fresh=pool.fresh)
+            )
         job = Job(document, report, settings, pool, watch)
         found = pool.map(job.attempt, [hole for hole in report.holes if hole.theorem in names])
         return document, job.conclude([*found, *(h for h in hidden if h.theorem in names)], [spare])
+
+
+def _search_theorem(name: str, path: Path, text: str, settings: Settings) -> list[Result]:
+    document, results = search_document(path, name, settings, lambda *_: None)
+    if document.text != text:
+        raise InputError("its copy of the file is not the same")
+    return [replace(result, graph=None) for result in results if result.theorem == name]
+
+
+def _on_cluster(document: Document, names: Sequence[str], settings: Settings) -> Iterator[Result]:
+    """A theorem to each worker, which reads the file for itself."""
+    work = partial(_search_theorem, path=document.path, text=document.text, settings=settings)
+    for name, outcome in batch.run(work, names, settings.jobs, math.inf):
+        if isinstance(outcome, batch.Failure):
+            outcome = [Result(name, 0, 0, "error", message=f"on the cluster: {outcome.message}")]
+        yield from outcome
 
 
 def write_proofs(document: Document, results: Sequence[Result]) -> None:

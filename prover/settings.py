@@ -1,14 +1,16 @@
 """The choices of a search, and the parts that they name."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from mwp_core import plugins
+from mwp_core.batch import Jobs
 from mwp_core.errors import InputError
+from mwp_core.language import LanguageModel
 from prover.environment import State
 from prover.query import Query, Suggestion, TacticSource
 from prover.searching import ALGORITHMS, Budget, by_size
@@ -35,13 +37,13 @@ class Settings:
     attempts: int = 1
     tactics: tuple[str | TacticSource, ...] = ("default",)
     policy: Path | None = None
-    model: str | None = None
+    model: str | LanguageModel | None = None
     prompt: str = "auto"
     device: str = "auto"
     selector: str = "fusion"
     retriever: Path | None = None
     backend: str = "server"
-    jobs: int = 1
+    jobs: Jobs = 1
     memory: int = MEMORY_LIMIT
     seed: int = 0
 
@@ -49,11 +51,20 @@ class Settings:
         for given, known in ((self.algorithm, ALGORITHMS), (self.backend, BACKENDS)):
             if given not in known:
                 raise InputError(f"{given} is not one of {', '.join(known)}")
-        if self.backend == "leandojo" and self.jobs > 1:
+        if self.backend == "leandojo" and self.jobs != 1:
             raise InputError(
                 "--backend leandojo takes one job: a Dojo changes the working directory"
             )
         self._sources  # noqa: B018 - a bad name or model is reported before Lean starts
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A cluster's worker loads the parts again, and has one job."""
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"jobs": 1}
+
+    @property
+    def threads(self) -> int:
+        """Searches that run side by side in this process."""
+        return self.jobs if isinstance(self.jobs, int) else 1
 
     @property
     def budget(self) -> Budget:
@@ -73,7 +84,10 @@ class Settings:
         if self.model:
             from prover.tactics.generator import Generator
 
-            sources.append(Generator(self.model, self.prompt, self.device, self.seed))
+            model = self.model
+            if isinstance(model, str):
+                model = LanguageModel(model, device=self.device, seed=self.seed)
+            sources.append(Generator(model, self.prompt))
         if not sources:
             raise InputError("with --tactics none, give --policy or --model")
         return sources

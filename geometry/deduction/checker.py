@@ -65,9 +65,6 @@ def _follows(step: Inference, earlier: Sequence[Inference], meaning: Meaning) ->
 
 
 def algebra_of(claims: Iterable[Expr], meaning: Meaning) -> Algebra:
-    def quadrant(angle: Form) -> int:
-        return int(meaning.figure.value(angle) // 90)
-
     equations = [form for claim in claims for form in meaning.forms(claim)]
     equations += [Form({Variable(name): 1}, -each) for name, each in meaning.parameters.items()]
-    return Algebra(equations, meaning.positive, quadrant)
+    return Algebra(equations, meaning.positive, meaning.quadrant)

@@ -95,6 +95,9 @@ class Meaning:
         """What is above zero in any figure like this one, beside the lengths."""
         return [*self._positive, *self.primitives.guards.values()]
 
+    def quadrant(self, angle: Form) -> int:
+        return int(self.figure.value(angle) // 90)
+
     def quantity(self, term: Expr) -> Form:
         return self.goals[term] if term in self.goals else measure(self.primitives, term)
 

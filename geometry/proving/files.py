@@ -91,7 +91,7 @@ def prove_entry(entry: Entry, timeout: float, plot: Path | None = None) -> Proof
     return replace(proof, id=entry.name or str(entry.line), message=where + proof.message)
 
 
-def prove_entries(entries: Sequence[Entry], timeout: float, jobs: int) -> Iterator[Proof]:
+def prove_entries(entries: Sequence[Entry], timeout: float, jobs: batch.Jobs) -> Iterator[Proof]:
     """As they finish."""
     if jobs == 1:
         yield from (prove_entry(entry, timeout) for entry in entries)

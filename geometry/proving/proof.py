@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from html import escape
 from typing import Any, Literal
 
-from mwp_core.derivation import Step, as_markdown, as_text, escaped
+from mwp_core.derivation import Step, as_html, as_markdown, as_text, escaped
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Proof:
 
     def __str__(self) -> str:
         return "\n".join(self._lines(str, lambda steps: ["  " + s for s in as_text(steps)]))
+
+    def _repr_html_(self) -> str:
+        lines = self._lines(lambda text: f"<p>{escape(text)}</p>", lambda steps: [as_html(steps)])
+        return "".join(lines)
 
     def as_markdown(self) -> str:
         """With the mathematics in LaTeX."""

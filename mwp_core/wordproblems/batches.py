@@ -6,18 +6,20 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from random import Random
 from statistics import mean, median
 from typing import Any
 
-from mwp_core.entries import Entry, Worker, read_entries, survey
+from mwp_core.batch import Jobs
+from mwp_core.entries import Entry, Worker, drawn, read_entries, survey
 from mwp_core.errors import InputError
+from mwp_core.language import LanguageModel
 from mwp_core.results import Record
 from mwp_core.wordproblems.curriculum import load
 from mwp_core.wordproblems.result import Result
 from mwp_core.wordproblems.solver import Options, solve
 
 TIME_LIMIT = 120.0  # seconds for one problem; a worker's first one also loads the model
+WITH_A_MODEL = 900.0
 _LIBRARIES = ("machine-math", "torch", "transformers")
 
 
@@ -38,23 +40,27 @@ def _one_thread() -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # each worker has a core
 
 
-def _worker(options: Options) -> tuple[Worker, dict[str, Any]]:
+def _worker(options: Options, seconds: float | None) -> tuple[Worker, dict[str, Any], float]:
+    """With the settings to record, and the time limit."""
     options.check()
-    settings = {name: str(value) for name, value in asdict(options).items()}
-    return Worker(
-        partial(_solve_entry, options=options), _failed, _one_thread, _LIBRARIES
-    ), settings
+    settings: dict[str, Any] = {k: str(v) for k, v in vars(options).items() if k != "samples"}
+    if isinstance(options.model, LanguageModel):
+        settings |= {"model": options.model.settings, "number of samples": options.samples}
+        seconds = seconds or WITH_A_MODEL
+    worker = Worker(partial(_solve_entry, options=options), _failed, _one_thread, _LIBRARIES)
+    return worker, settings, seconds or TIME_LIMIT
 
 
 def solve_batch(
     path: Path,
     options: Options | None = None,
-    jobs: int = 1,
-    seconds: float = TIME_LIMIT,
+    jobs: Jobs = 1,
+    seconds: float | None = None,
     out: Path | None = None,
 ) -> Iterator[Record]:
     """Yield a result for each line of a JSON Lines file. Those that `out` holds are not redone."""
-    (worker, settings), (total, digest) = _worker(options or Options()), survey(path)
+    worker, settings, seconds = _worker(options or Options(), seconds)
+    total, digest = survey(path)
     return worker.run(read_entries(path), total, jobs, seconds, out, {"batch": digest, **settings})
 
 
@@ -100,17 +106,15 @@ def evaluate(
     split: str,
     options: Options | None = None,
     out: Path | None = None,
-    jobs: int = 1,
+    jobs: Jobs = 1,
     limit: int | None = None,
     seed: int = 0,
-    seconds: float = TIME_LIMIT,
+    seconds: float | None = None,
 ) -> Report:
     """Solve and score a split, or `limit` problems of it drawn by `seed`. No answer is wrong."""
-    if not (problems := load(dataset, path, split)):
+    if not (problems := drawn(load(dataset, path, split), limit, seed)):
         raise InputError(f"{path} holds no problems")
-    if limit is not None and limit < len(problems):
-        problems = Random(seed).sample(problems, limit)
-    worker, settings = _worker(options or Options())
+    worker, settings, seconds = _worker(options or Options(), seconds)
     settings |= {
         "data set": [dataset, str(path.resolve())],
         "split": split,

@@ -4,35 +4,53 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
 from mathsets.wordproblems import SPLITS
-from mwp_core.commands import JOBS, JSON, OUT, PATH, SECONDS, SEED, run
+from mwp_core.batch import Jobs
+from mwp_core.commands import JSON, OUT, PATH, SECONDS, SEED, run, with_jobs
 from mwp_core.errors import InputError
+from mwp_core.language import LanguageModel
+from mwp_core.language.options import with_language_model
 from mwp_core.wordproblems import batches, solver
 from mwp_core.wordproblems.curriculum import gather, without_twins
 from mwp_core.wordproblems.numerals import Language
 from mwp_core.wordproblems.presets import PRESETS
-from mwp_core.wordproblems.solver import METHODS, MIN_CONFIDENCE, Options
+from mwp_core.wordproblems.prompting.methods import METHODS as PROMPTED
+from mwp_core.wordproblems.solver import METHODS, MIN_CONFIDENCE, SAMPLES, Options
 
 SOURCES = click.argument("sources", type=PATH, nargs=-1, required=True)
 
 
 def _solving(command: Callable[..., Any]) -> Callable[..., Any]:
+    @with_language_model
+    @wraps(command)
+    def gathered(model: LanguageModel | None, device: str | None, **rest: Any) -> Any:
+        stored = model and rest["method"] not in PROMPTED and not model.server
+        named = Path(model.name) if model and stored else model
+        return command(model=named, device=device or "cpu", **rest)
+
     for option in (
         click.option(
             "--timeout",
             type=SECONDS,
-            default=batches.TIME_LIMIT,
-            help="Seconds for each problem of a batch.",
+            help="Seconds for each problem of a batch: 120, or 900 with a language model.",
+        ),
+        click.option(
+            "--samples",
+            type=click.IntRange(1, 64),
+            default=SAMPLES,
+            show_default=True,
+            help="For self-consistency and self-verification.",
         ),
         OUT,
-        JOBS,
+        with_jobs,
         JSON,
-        click.option("--device", default="cpu", help="For a network: cpu, cuda, cuda:1 and so on."),
+        click.option("--device", help="For a model: cpu, cuda, cuda:1 and so on."),
         click.option(
             "--min-confidence",
             type=click.FloatRange(0, 1),
@@ -42,11 +60,11 @@ def _solving(command: Callable[..., Any]) -> Callable[..., Any]:
         ),
         click.option("--knowledge", type=PATH, help="A TOML file of facts to add."),
         click.option("--memory", type=PATH, help="An index from `mwp index`."),
-        click.option("--model", type=PATH, help="A file from `mwp train`."),
+        click.option("--model", help="A file from `mwp train`, or a language model to prompt."),
         click.option("--method", default="default", help=f"{', '.join(METHODS)} or module:object."),
     ):
-        command = option(command)
-    return command
+        gathered = option(gathered)
+    return gathered
 
 
 @click.group()
@@ -63,9 +81,9 @@ def solve(
     question: str | None,
     batch: Path | None,
     as_json: bool,
-    jobs: int,
+    jobs: Jobs,
     out: Path | None,
-    timeout: float,
+    timeout: float | None,
     **options: Any,
 ) -> int:
     """Answer QUESTION, with the equations and the steps."""
@@ -96,9 +114,9 @@ def evaluate(
     limit: int | None,
     seed: int,
     as_json: bool,
-    jobs: int,
+    jobs: Jobs,
     out: Path | None,
-    timeout: float,
+    timeout: float | None,
     **options: Any,
 ) -> None:
     """Solve and score the data set in PATH. DATASET is file for your own JSON Lines or CSV."""

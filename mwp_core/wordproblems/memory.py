@@ -1,8 +1,9 @@
 """Solves by analogy (SIM, REAL): finds the most alike solved problems and reuses their programs."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,14 +14,16 @@ from mathsets.wordproblems import WordProblem
 from mwp_core.drafts import draft_of
 from mwp_core.errors import InputError
 from mwp_core.wordproblems import ranking, targets
-from mwp_core.wordproblems.alignment import align
+from mwp_core.wordproblems.alignment import Example, align
 from mwp_core.wordproblems.knowledge import load as load_knowledge
 from mwp_core.wordproblems.masking import kinds, masked, words
-from mwp_core.wordproblems.programs import Program, operand
+from mwp_core.wordproblems.programs import Program, filled, operand
+from mwp_core.wordproblems.result import written
 from mwp_core.wordproblems.story import Story
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no texts, and is otherwise the same
 NEIGHBOURS = 5
+SHOWN = 4  # examples in a prompt
 SHARPNESS = 4  # a neighbour's weight is its cosine to this power
 CALIBRATED_ON = 500
 
@@ -35,12 +38,18 @@ def _terms(story: Story) -> list[str]:
 
 
 class Memory:
-    """Each solved problem is its terms, the kinds of its numbers, and its program as a target."""
+    """Each solved problem is its terms, the kinds of its numbers, and its program as a target.
+
+    `texts` has each one's wording and worked solution.
+    """
 
     def __init__(
-        self, problems: list[tuple[list[str], list[int], targets.Target]], weights: list[float]
+        self,
+        problems: list[tuple[list[str], list[int], targets.Target]],
+        weights: list[float],
+        texts: Sequence[Sequence[str]] = (),
     ) -> None:
-        self.problems, self.ranking = problems, weights
+        self.problems, self.ranking, self.texts = problems, weights, texts
         counts = Counter(term for terms, _, _ in problems for term in set(terms))
         self.columns = {term: n for n, term in enumerate(counts)}
         self.rarity = np.log((1 + len(problems)) / np.fromiter(counts.values(), float)) + 0.1
@@ -63,11 +72,20 @@ class Memory:
         lengths = np.sqrt((vectors * vectors).sum(1) + unseen * self.rarity.max() ** 2)
         return sparse.diags_array(1 / lengths) @ vectors
 
+    def _likeness(self, story: Story) -> np.ndarray:
+        return np.asarray((self._vectors([_terms(story)]) @ self.matrix).toarray()[0])
+
+    def examples(self, story: Story) -> list[tuple[str, str]]:
+        """The most alike problems with their solutions, the likest last."""
+        if not self.texts:
+            raise InputError("this index has no texts to show a model; run `mwp index` again")
+        nearest = np.argsort(-self._likeness(story), kind="stable")[:SHOWN]
+        return [(self.texts[n][0], self.texts[n][1]) for n in nearest[::-1]]
+
     def propose(
         self, story: Story, without: int | None = None
     ) -> tuple[list[tuple[float, Program]], float]:
-        likeness = (self._vectors([_terms(story)]) @ self.matrix).toarray()[0]
-        likeness *= self.signatures == hash(tuple(kinds(story)))
+        likeness = self._likeness(story) * (self.signatures == hash(tuple(kinds(story))))
         if without is not None:
             likeness[without] = 0
         nearest = [n for n in np.argsort(-likeness, kind="stable")[:NEIGHBOURS] if likeness[n] > 0]
@@ -80,6 +98,13 @@ class Memory:
         ), 1.0
 
 
+def _solution(problem: WordProblem, example: Example) -> str:
+    trees = (targets.as_tree(term, operand) for term in example.targets[0])
+    lines = [re.sub("<<.*?>>", "", sentence) for sentence, _ in problem.working if sentence]
+    lines = lines or [written(filled(tree, example.story.values)) for tree in trees]
+    return "\n".join([*lines, f"The answer is {', '.join(f'{x:.10g}' for x in problem.answers)}."])
+
+
 def build(problems: Iterable[WordProblem], out: Path) -> int:
     """Write an index of the problems whose solutions fit their text, and say how many those are."""
     solved = [(p, e) for p in problems if (e := align(p)) and e.targets]
@@ -90,13 +115,12 @@ def build(problems: Iterable[WordProblem], out: Path) -> int:
     for n in range(0, len(solved), 1 + len(solved) // CALIBRATED_ON):
         problem, story = solved[n][0], solved[n][1].story
         candidates = ranking.ranked(*memory.propose(story, without=n), story, knowledge)
-        judged.append(
-            [(c, problem.is_right(c.outcome.scored(problem.by_unknowns))) for c in candidates]
-        )
+        judged.append(ranking.marked(candidates, problem))
     content = {
         "format_version": FORMAT_VERSION,
         "ranking": ranking.fit(judged),
         "problems": entries,
+        "texts": [(problem.question, _solution(problem, example)) for problem, example in solved],
     }
     with draft_of(out) as draft:
         draft.write_text(json.dumps(content), encoding="utf-8")
@@ -106,9 +130,9 @@ def build(problems: Iterable[WordProblem], out: Path) -> int:
 def load(path: Path) -> Memory:
     try:
         content = json.loads(path.read_bytes())
-        if content["format_version"] != FORMAT_VERSION:
+        if content["format_version"] not in (1, FORMAT_VERSION):
             raise InputError(f"{path} is from a later release")
-        return Memory(content["problems"], content["ranking"])
+        return Memory(content["problems"], content["ranking"], content.get("texts", ()))
     except InputError:
         raise
     except (ValueError, KeyError, TypeError):

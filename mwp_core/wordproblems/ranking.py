@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mathsets.wordproblems import WordProblem
 from mwp_core.wordproblems import checking, systems
 from mwp_core.wordproblems.knowledge import Knowledge
 from mwp_core.wordproblems.programs import Program, filled, quantities_in
@@ -83,6 +84,10 @@ def ranked(
     every = 1 + sum(candidate.confidence for candidate in candidates)
     shares = [replace(c, confidence=c.confidence / every) for c in candidates]
     return sorted(shares, key=lambda candidate: -candidate.confidence)
+
+
+def marked(candidates: Iterable[Candidate], problem: WordProblem) -> list[tuple[Candidate, bool]]:
+    return [(c, problem.is_right(c.outcome.scored(problem.by_unknowns))) for c in candidates]
 
 
 def fit(problems: Sequence[Sequence[tuple[Candidate, bool]]]) -> list[float]:

@@ -1,9 +1,10 @@
 """The answer to a word problem, or the reason that there is none."""
 
 from dataclasses import asdict, dataclass
+from html import escape
 from typing import Any, Literal
 
-from mwp_core.derivation import Step, as_text
+from mwp_core.derivation import Step, as_html, as_text
 from mwp_core.expression import Expr
 from mwp_core.printing import infix
 
@@ -28,13 +29,17 @@ class Result:
     def as_json(self) -> dict[str, Any]:
         return {"id": self.id, **asdict(self)}
 
+    def _repr_html_(self) -> str:
+        first, *rest = str(self).split("\n")
+        return f"<p><b>{escape(first)}</b></p>{as_html(self.steps)}{escape(''.join(rest[-1:]))}"
+
     def __str__(self) -> str:
         if self.status != "solved":
             return f"I can't tell, because {self.message}."
         answers = map(with_decimal, self.exact, self.values)
         lines = [", ".join(answers) + (f" ({self.unit})" if self.unit else "")]
         for title, items in (("Equations", self.equations), ("Steps", as_text(self.steps))):
-            lines += ["", f"{title}:", *(f"  {item}" for item in items)]
+            lines += ["", f"{title}:", *(f"  {item}" for item in items)] * bool(items)
         return "\n".join([*lines, "", f"Confidence: {min(self.confidence, 0.99):.0%}"])
 
 

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from mwp_core import plugins
 from mwp_core.derivation import Step
 from mwp_core.errors import InputError
+from mwp_core.language import LanguageModel
 from mwp_core.printing import infix
 from mwp_core.wordproblems import knowledge as knowledge_base
 from mwp_core.wordproblems import ranking, relations
@@ -21,12 +22,19 @@ from mwp_core.wordproblems.knowledge import Knowledge
 from mwp_core.wordproblems.numerals import Language
 from mwp_core.wordproblems.presets import PRESETS
 from mwp_core.wordproblems.programs import Program
+from mwp_core.wordproblems.prompting import solving as prompting
+from mwp_core.wordproblems.prompting.methods import METHODS as PROMPTED
+from mwp_core.wordproblems.prompting.methods import Task
 from mwp_core.wordproblems.ranking import Candidate
 from mwp_core.wordproblems.result import Result
 from mwp_core.wordproblems.story import Story, read
 
+if TYPE_CHECKING:
+    from mwp_core.wordproblems.memory import Memory
+
 WEIGHTS = Path(__file__).with_name("weights")
-METHODS = ("default", "deduct", "fast", "knowledge", "memory")
+METHODS = ("default", "deduct", "fast", "knowledge", "memory", *PROMPTED)
+SAMPLES = 5
 MIN_CONFIDENCE = 0.3
 ANSWERABLE = 0.5
 # The shipped networks that the default asks, each with its share of the vote
@@ -39,14 +47,18 @@ _QUESTION = re.compile(r"(?<=[.?!,;])[^.?!,;]*(?:[Hh]ow |[Ww]hat |多少|几)[^.
 
 @dataclass(frozen=True)
 class Options:
-    """Those of `mwp solve`. `model` is from `mwp train`, and `memory` from `mwp index`."""
+    """Those of `mwp solve`. `memory` is from `mwp index`.
+
+    `model` is a file from `mwp train`, or for a prompting method, a language model.
+    """
 
     method: str = "default"
-    model: Path | None = None
+    model: Path | LanguageModel | None = None
     memory: Path | None = None
     knowledge: Path | None = None
     min_confidence: float = MIN_CONFIDENCE
     device: str = "cpu"
+    samples: int = SAMPLES
 
     def check(self) -> None:
         """Raise InputError now for what would fail on every problem."""
@@ -63,9 +75,17 @@ class Options:
             )
         if self.method not in (*METHODS, *PRESETS):
             plugins.resolve(self.method, dict.fromkeys(METHODS, ""))
-        if self.method == "memory" and not self.memory:
-            raise InputError("--method memory needs --memory, an index from `mwp index`")
-        for path in filter(None, (self.model, self.memory)):
+        if self.method in ("memory", "retrieved") and not self.memory:
+            raise InputError(f"--method {self.method} needs --memory, an index from `mwp index`")
+        if isinstance(self.model, LanguageModel) != (self.method in PROMPTED):
+            raise InputError(
+                f"--method {self.method} needs --model, a language model"
+                if self.method in PROMPTED
+                else f"a language model needs one of these as --method: {', '.join(PROMPTED)}"
+            )
+        if isinstance(self.model, LanguageModel):
+            self.model.check()
+        for path in (path for path in (self.model, self.memory) if isinstance(path, Path)):
             path.open("rb").close()
         knowledge_base.load(self.knowledge)
 
@@ -85,7 +105,7 @@ def _network(path: Path, device: str, modified: int) -> Proposer:
 
 
 @cache
-def _memory(path: Path, modified: int) -> Proposer:
+def _memory(path: Path, modified: int) -> "Memory":
     from mwp_core.wordproblems.memory import load
 
     return load(path)
@@ -97,7 +117,7 @@ def proposers(options: Options, language: Language) -> dict[Proposer, float]:
         return {}
     shares = DEFAULT[language] if options.method == "default" else {options.method: 1.0}
     paths = {WEIGHTS / f"{name}-{language}.safetensors": share for name, share in shares.items()}
-    paths = {options.model: 1.0} if options.model else paths
+    paths = {options.model: 1.0} if isinstance(options.model, Path) else paths
     return {
         _network(path, options.device, path.stat().st_mtime_ns): share
         for path, share in paths.items()
@@ -164,6 +184,12 @@ def _answer(story: Story, knowledge: Knowledge, options: Options) -> Result:
 
     if not story.values:
         return unsolved("the text has no numbers to work with")
+    if isinstance(options.model, LanguageModel):
+        task = Task(options.model, story, options.samples)
+        if options.method == "retrieved" and options.memory:
+            alike = _memory(options.memory, options.memory.stat().st_mtime_ns).examples(story)
+            task = replace(task, alike=alike)
+        return prompting.solve(task, options.method, options.min_confidence)
     if (
         options.method in ("default", "knowledge")
         and not options.model

@@ -81,7 +81,5 @@ def _ranking(network: Network, problems: Sequence[WordProblem]) -> list[float]:
             story = read(problem.question)
             proposals, answerable = network.propose(story)
             candidates = ranking.ranked(proposals, answerable, story, knowledge)
-            judged.append(
-                [(c, problem.is_right(c.outcome.scored(problem.by_unknowns))) for c in candidates]
-            )
+            judged.append(ranking.marked(candidates, problem))
     return ranking.fit(judged)

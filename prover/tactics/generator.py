@@ -1,24 +1,25 @@
-"""Tactics from a transformers model. Searches that run side by side share each batch."""
+"""A language model as a source of tactics, and of whole proofs that it mends from Lean's errors."""
 
+import math
 import re
-import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
-from contextlib import suppress
-from queue import Empty, SimpleQueue
-from typing import Any
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 
-from mwp_core import deadline, models
+from mwp_core.errors import InputError
+from mwp_core.language import LanguageModel, Message, Reply
+from prover.environment import LeanError, ProofFinished
 from prover.query import Query, Suggestion
 
+PROMPTS = ("auto", "reprover", "chat", "proof")
 SAMPLES = 8  # for each goal
-MAX_PROMPTS = 8  # in one batch
-GATHER = 0.01  # seconds that a batch waits for more prompts
-NEW_TOKENS = 64
-PROMPT_TOKENS = 1024
+TACTIC_TOKENS = 64
 SHOWN = 8  # premises in a prompt
-
-Answer = list[tuple[str, float]]
+CONTEXT = 3000  # characters of the file before the gap, and of an error
+TRIES, REPAIRS = 16, 3  # whole proofs, each with so many rounds of mending
+PROOF_SECONDS = 20
 
 
 def reprover_prompt(query: Query, with_premises: bool) -> str:
@@ -32,108 +33,94 @@ def reprover_prompt(query: Query, with_premises: bool) -> str:
     return "\n\n".join([*named, query.state.text])
 
 
-def chat_prompt(query: Query) -> str:
+def _helpful(query: Query) -> str:
     premises = "\n".join(premise.code for premise in query.premises[:SHOWN])
+    return f"These Lean 4 theorems may help:\n```lean4\n{premises}\n```\n"
+
+
+def chat_prompt(query: Query) -> str:
+    task = "Give the next tactic for this goal, and nothing else."
+    return f"{_helpful(query)}{task}\n```lean4\n{query.state.text}\n```"
+
+
+def proof_prompt(query: Query) -> str:
     return (
-        f"These Lean 4 theorems may help:\n```lean4\n{premises}\n```\n"
-        f"Give the next tactic for this goal, and nothing else.\n```lean4\n{query.state.text}\n```"
+        f"{_helpful(query)}A file ends at a gap:\n```lean4\n{query.place.prefix[-CONTEXT:]}\n```\n"
+        f"The goal there is:\n```lean4\n{query.state.text}\n```\n"
+        "Give all the tactics that prove it, in one block of code."
     )
 
 
-def tactic_in(reply: str) -> str:
+def tactics_in(reply: Reply) -> str:
+    """Without the statement, if the model says that again.
+
+    >>> tactics_in(Reply("```lean4\\ntheorem t : P := by\\n  rw [<a>add_comm</a>]\\n```\\nDone."))
+    'rw [add_comm]'
     """
-    >>> tactic_in("by rw [<a>Nat.add_comm</a>]\\n```\\nThis swaps them.")
-    'rw [Nat.add_comm]'
-    """
-    return re.sub(r"</?a>|^by\s+", "", reply.split("```")[0].strip())
+    code = re.sub(r"</?a>", "", reply.code)
+    if heads := list(re.finditer(r"^(?:theorem|lemma|example)\b", code, re.MULTILINE)):
+        code = code[heads[-1].end() :].partition(":=")[2]
+        code = code if re.match(r"\s*by\b", code) or not code else f"exact {code.strip()}"
+    return textwrap.dedent(re.sub(r"^\s*by\b *", "", code)).strip()
 
 
+@dataclass(frozen=True)
 class Generator:
-    """`prompt` is reprover, chat, or auto: chat if the model has a chat template."""
+    """`prompt` is one of PROMPTS. auto is chat, unless a local model has no chat template."""
 
-    def __init__(
-        self, name: str, prompt: str = "auto", device: str = "auto", seed: int = 0
-    ) -> None:
-        self.tokenizer, self.model = models.load(name, device, generates=True)
-        self.chats = prompt == "chat" or (prompt == "auto" and bool(self.tokenizer.chat_template))
-        self._premises, self._seed = "retriever" in name or "tacgen" not in name, seed
-        self.tokenizer.padding_side = self.tokenizer.truncation_side = "left"
-        self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token
-        self._waiting: SimpleQueue[tuple[str, Future[Answer]]] = SimpleQueue()
-        self._turn = threading.Lock()
+    model: LanguageModel
+    prompt: str = "auto"
+
+    def __post_init__(self) -> None:
+        self.model.check()
+        if self.prompt not in PROMPTS or (self.model.server and self.prompt == "reprover"):
+            raise InputError(f"--prompt is one of {', '.join(PROMPTS)}; reprover takes no server")
+        self._chats  # noqa: B018 - a local model is loaded now, and not at a search's expense
+
+    @property
+    def _chats(self) -> bool:
+        from mwp_core.language.local import loaded
+
+        if self.model.server:
+            return True
+        template = loaded(self.model.name, self.model.device).processor.chat_template
+        return bool(template) if self.prompt == "auto" else self.prompt != "reprover"
 
     def __call__(self, query: Query) -> Iterator[Suggestion]:
-        prompt = chat_prompt(query) if self.chats else reprover_prompt(query, self._premises)
-        if self.chats:
-            if self.tokenizer.chat_template:
-                turn = [{"role": "user", "content": prompt}]
-                prompt = self.tokenizer.apply_chat_template(
-                    turn, tokenize=False, add_generation_prompt=True
-                )
-            prompt += "```lean4\n"
-        best = {
-            tactic_in(text): score for text, score in sorted(self.ask(prompt), key=lambda a: a[1])
-        }
+        if self.prompt != "proof":
+            yield from self._tactics(query)
+        elif query.state == query.environment.root:
+            for number in range(TRIES):
+                yield Suggestion(partial(self._proof, query, number), -1.0 - number / 2)
+
+    def _tactics(self, query: Query) -> Iterator[Suggestion]:
+        name, chats = self.model.name, self._chats
+        retrieves = "retriever" in name or "tacgen" not in name
+        replies = self.model.ask(
+            chat_prompt(query) if chats else reprover_prompt(query, retrieves),
+            samples=SAMPLES, temperature=1.0, scored=True, bare=not chats, code="lean4" * chats,
+            tokens=self.model.tokens if self.model.server else TACTIC_TOKENS,
+        )  # fmt: skip
+        votes, best = Counter(map(tactics_in, replies)), dict[str, float]()
+        for reply in replies:  # a server gives no scores, so there the votes stand for them
+            tactic = tactics_in(reply)
+            score = reply.log_probability or math.log(votes[tactic] / SAMPLES)
+            best[tactic] = max(score, best.get(tactic, score))
         return (Suggestion(tactic, score) for tactic, score in best.items() if tactic)
 
-    def ask(self, prompt: str) -> Answer:
-        """Whichever search gets the model runs the prompts of all that are waiting."""
-        answer: Future[Answer] = Future()
-        self._waiting.put((prompt, answer))
-        while not answer.done():
-            with self._turn:
-                batch: list[tuple[str, Future[Answer]]] = []
-                with suppress(Empty):
-                    while not answer.done() and len(batch) < MAX_PROMPTS:
-                        batch.append(self._waiting.get(timeout=GATHER))
-                try:
-                    made = self.generate([text for text, _ in batch]) if batch else []
-                except BaseException as error:
-                    for _, future in batch:
-                        future.set_exception(error)
-                    raise
-                for (_, future), each in zip(batch, made, strict=True):
-                    future.set_result(each)
-        return answer.result()
-
-    def generate(self, prompts: Sequence[str]) -> list[Answer]:
-        """Beams for an encoder-decoder, as in ReProver; else samples. With log-probabilities."""
-        import torch
-
-        model, pairs = self.model, self.model.config.is_encoder_decoder
-        room = min(
-            PROMPT_TOKENS, getattr(model.config, "max_position_embeddings", 10**6) - NEW_TOKENS
-        )
-        inputs = self.tokenizer(
-            list(prompts), return_tensors="pt", padding=True, truncation=True, max_length=room
-        ).to(model.device)
-        how: dict[str, Any] = (
-            {"num_beams": SAMPLES, "length_penalty": 0.0} if pairs else {"do_sample": True}
-        )
-        if self.chats and not pairs:
-            how |= {"stop_strings": ["```"], "tokenizer": self.tokenizer}
-        torch.manual_seed(self._seed)
-        with torch.inference_mode():
-            made = model.generate(
-                **inputs, **how, num_return_sequences=SAMPLES, max_new_tokens=NEW_TOKENS,
-                max_time=min(deadline.left(), 600), return_dict_in_generate=True,
-                output_scores=True,                pad_token_id=self.tokenizer.pad_token_id,
-            )  # fmt: skip
-            if pairs:
-                tokens, scores = made.sequences, made.sequences_scores
+    def _proof(self, query: Query, seed: int) -> Iterator[str]:
+        """Each draft that Lean can run. One that leaves goals is still a step for the search."""
+        chat = [Message(proof_prompt(query))]
+        for _ in range(1 + REPAIRS):
+            [reply] = self.model.ask(chat, temperature=0.8 * bool(seed), seed=seed, code="lean4")
+            proof = tactics_in(reply)
+            outcome = query.environment.run_tac(query.state, proof, PROOF_SECONDS)
+            if isinstance(outcome, LeanError):
+                fault = outcome.error
             else:
-                tokens = made.sequences[:, inputs["input_ids"].shape[1] :]
-                each = model.compute_transition_scores(
-                    made.sequences, made.scores, normalize_logits=True
-                )
-                scores = each.masked_fill(
-                    (tokens == self.tokenizer.pad_token_id) | each.isinf(), 0
-                ).sum(1)
-        found = list(
-            zip(
-                self.tokenizer.batch_decode(tokens, skip_special_tokens=True),
-                scores.tolist(),
-                strict=True,
-            )
-        )
-        return [found[start : start + SAMPLES] for start in range(0, len(found), SAMPLES)]
+                yield proof
+                if isinstance(outcome, ProofFinished):
+                    return
+                fault = "unsolved goals\n" + "\n\n".join(state.text for state in outcome)
+            chat.append(Message(f"```lean4\n{proof}\n```", role="assistant"))
+            chat.append(Message(f"Lean says:\n```\n{fault[:CONTEXT]}\n```\nGive the proof again."))

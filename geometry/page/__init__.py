@@ -1,0 +1,1 @@
+"""`geo serve`: the page for teachers, and its JSON API."""
