@@ -89,7 +89,9 @@ def read_line(rgb: NDArray[np.uint8], box: Box) -> tuple[str, bool]:
     letters = [(best[run[0]], chances[run].max(axis=0)) for run in runs if best[run[0]]]
     text = "".join(networks.PROSE[index] for index, _ in letters)
     text = re.sub(r"\bl(?=[nfst] )", "I", text)  # the two are one shape in many fonts
-    words = [found.span() for found in re.finditer(r"[A-Za-z][a-z]{2,}|\bI[nfst] |[ ,]|\.(?!\d)", text)]
+    words = [
+        found.span() for found in re.finditer(r"[A-Za-z][a-z]{2,}|\bI[nfst] |[ ,]|\.(?!\d)", text)
+    ]
     sure = all(
         peak[index] > SURE * peak[1:].sum() or any(start <= place < end for start, end in words)
         for place, (index, peak) in enumerate(letters)

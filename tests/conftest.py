@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that start Lean share one worker: some count its processes, and all share its build."""
-    lean = ("test_prover", "test_oracle", "test_learning", "test_project")
+    lean = ("test_prover", "test_oracle", "test_learning", "test_project", "test_cluster")
     for item in items:
         group = "lean" if item.path.stem in lean or "prover" in item.path.parts else "others"
         item.add_marker(pytest.mark.xdist_group(group))
@@ -40,3 +40,13 @@ def lean_file(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    from servers import Scripted
+
+    monkeypatch.setattr("mwp_core.language.client.cache_folder", lambda: tmp_path / "replies")
+    with Scripted() as running:
+        yield running
+        running.shutdown()

@@ -17,7 +17,7 @@ def triangle(axes, x, y, labels, names="ABC"):
         axes.text(x + dx, y + dy, text, ha="center", va="center", size=12, family="DejaVu Serif")
 
 
-def _page():
+def blank():
     figure = Figure((8.27, 11.69))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, 8.27), ylim=(11.69, 0))
     axes.axis("off")
@@ -31,7 +31,7 @@ def _page():
 
 def mixed():
     """One column: a figure below its text, one beside it, parts, and a problem with no figure."""
-    figure, axes, write = _page()
+    figure, axes, write = blank()
     write(0.8, 0.9, "Right triangles", size=16)
     write(0.8, 1.3, "Name: ______________________")
     write(0.8, 2.0, "1. Find x.")
@@ -51,7 +51,7 @@ MIXED = {"1": 5, "2(a)": 13, "2(b)": 30, "3": 28, "4": None}
 
 def grid():
     """Two columns of bare figures under one instruction."""
-    figure, axes, write = _page()
+    figure, axes, write = blank()
     write(0.8, 1.0, "Find the value of x.")
     labels = [("6", "8", "x"), ("x", "15", "17"), ("7", "x", "25"), ("9", "12", "x")]
     for n, each in enumerate(labels):

@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from test_prover import prover
 
 from mathsets import leandojo
 from mwp_core.errors import InputError
+from mwp_core.language import LanguageModel
 from prover import Settings, search
 from prover import dojo as backend
 from prover.document import Document
@@ -24,6 +24,7 @@ from prover.retrieval.finding import retrieve
 from prover.retrieval.index import Index
 from prover.retrieval.premises import Premise, statement
 from prover.retrieval.selectors import Fusion
+from prover.tactics.generator import Generator
 from prover.tactics.learned import Learned, features, template
 from prover.tracing import trace
 from prover.training.retriever import train_retriever
@@ -155,24 +156,45 @@ def test_a_dense_encoder_is_tuned_and_used(traces, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["HuggingFaceTB/SmolLM2-135M-Instruct", "google-t5/t5-small"])
-def test_a_real_generator_scores_its_tactics_and_batches_across_searches(name, lean_file):
-    pytest.importorskip("transformers")
-    from prover.tactics.generator import Generator
-
-    generator, sizes, seen = Generator(name), [], []
-    generate = generator.generate
-    generator.generate = lambda prompts: sizes.append(len(prompts)) or generate(prompts)
-    with ThreadPoolExecutor(3) as threads:
-        answers = list(threads.map(generator.ask, ["⊢ 1 = 1", "⊢ True", "p : Prop\n⊢ p → p"]))
-    assert max(sizes) > 1
-    assert all(
-        len(answer) == 8 and all(-1e4 < score <= 0 for _, score in answer) for answer in answers
-    )
+def test_a_real_generator_scores_its_tactics(name, lean_file):
+    generator, seen = Generator(LanguageModel(name, cache=False)), []
     settings = Settings(
-        tactics=(lambda query: seen.extend(generator(query)) or seen,), expansions=3
+        tactics=(lambda query: seen.extend(generator(query)) or seen,), expansions=1
     )
     assert search(lean_file("example : 1 = 2 := sorry"), settings=settings)[0].status == "open"
     assert seen
+    assert all(-1e4 < suggestion.log_probability <= 0 for suggestion in seen)
+
+
+def test_a_server_is_a_source_of_tactics_and_a_failing_one_costs_one_theorem(server, lean_file):
+    def say(text, _):
+        goal = text.rpartition("```lean4")[2]
+        return (
+            (500, "")
+            if "False" in goal
+            else f"```lean4\n{'exact h' if 'h :' in goal else 'intro h'}\n```"
+        )
+
+    file = lean_file("example (p : Prop) : p → p := sorry\nexample : False := sorry")
+    good, bad = search(file, settings=Settings(tactics=("none",), model=server.model(say)))
+    assert (good.status, good.proof, bad.status) == ("proved", "intro h\nexact h", "error")
+    assert "HTTP 500" in bad.message
+
+
+def test_a_whole_proof_is_mended_from_leans_errors(server, lean_file):
+    def say(text, _):
+        proof = (
+            "intro h\n  exact h"
+            if "nonsense" in text
+            else "exact nonsense"
+            if "refused" in text
+            else "sorry"
+        )
+        return f"Here:\n```lean4\ntheorem t (p : Prop) : p → p := by\n  {proof}\n```"
+
+    settings = Settings(tactics=("none",), model=server.model(say), prompt="proof")
+    [found] = search(lean_file("theorem t (p : Prop) : p → p := by\n  sorry"), settings=settings)
+    assert (found.status, found.proof, len(server.requests)) == ("proved", "intro h\nexact h", 3)
 
 
 def test_the_leandojo_back_end_on_the_real_dojo_and_its_repl(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ import numpy as np
 
 from geometry import wildcards
 from geometry.fit.verdict import Kind
+from geometry.primitives import CLEARLY_BENT
 from geometry.rationales.claims import Stated, claims_in
 from geometry.reasoning import Finding
 from geometry.result import Claim, Result, Verdict
@@ -124,7 +125,11 @@ def _other_meanings(side: Expr) -> list[Expr]:
 
 
 def _is_vague(side: Expr, finding: Finding) -> bool:
-    """∠B, where several angles are at B."""
-    rays = finding.grounded.scene.rays
+    """∠B, where several angles are at B, or only a straight one."""
+    scene = finding.grounded.scene
     corners = (n.args[0] for n in side.walk() if n.op == "Angle" and len(n.args) == 1)
-    return any(is_point(corner) and len(rays.get(corner.name, ())) != 2 for corner in corners)
+    rays = {c.name: scene.rays.get(c.name, ()) for c in corners if is_point(c)}
+    return any(
+        len(ends) != 2 or scene.opening(ends[0], vertex, ends[1]) > CLEARLY_BENT
+        for vertex, ends in rays.items()
+    )

@@ -86,7 +86,9 @@ class Server:
             seed=manner.seed * 1000 + number,
             **how,
         ).choices
-        return Reply(self._hidden(choice.message.content or ""), choice.finish_reason != "length")
+        if not isinstance(text := choice.message.content or "", str):
+            raise TypeError
+        return Reply(self._hidden(text), choice.finish_reason != "length")
 
     def _hidden(self, text: str) -> str:
         """A server may say the key back. A very short one is a stand-in, and would garble text."""

@@ -32,6 +32,11 @@ async function ask(name, fields, waiting) {
   }
 }
 
+function reveal(card) {
+  const top = card.getBoundingClientRect().top;
+  if (top < 0 || top > innerHeight / 2) card.scrollIntoView();
+}
+
 function startOver(box = null) {
   Object.assign(state, { box, add: [], drop: [], turn: state.turn + 1 });
   $("outcome").hidden = $("key-card").hidden = true;
@@ -103,7 +108,7 @@ async function solve(add = state.add, drop = state.drop) {
   $("reset").hidden = !(add.length + drop.length);
   $("key-card").hidden = true;
   $("outcome").hidden = false;
-  $("outcome").scrollIntoView({ block: "nearest" });
+  reveal($("outcome"));
 }
 
 $("form").onsubmit = (event) => {
@@ -139,7 +144,7 @@ $("key").onclick = async () => {
   $("key-view").src = $("save").href = URL.createObjectURL(new Blob([reply.html], { type: "text/html" }));
   $("outcome").hidden = true;
   $("key-card").hidden = false;
-  $("key-card").scrollIntoView({ block: "nearest" });
+  reveal($("key-card"));
 };
 
 $("print").onclick = () => $("key-view").contentWindow.print();
