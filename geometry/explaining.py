@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
+from numpy.linalg import LinAlgError
+
 from geometry import syllabus
 from geometry.deduction.checker import Inference, first_fault
 from geometry.deduction.engine import Engine
@@ -63,7 +65,7 @@ def explain(finding: Finding, feet: bool = True) -> Explanation | None:
                 return _in_letters(finding, goals, _letters(fitted.variables))
             lesson = Lesson(finding, meaning_of(finding), goals)
             return lesson.derive() or (lesson.with_feet() if feet else None)
-    except (TimeoutError, InputError):
+    except (TimeoutError, InputError, LinAlgError):
         return None
 
 

@@ -1,6 +1,7 @@
 """`geo train program`: the engine writes the examples, and the network learns them. Needs torch."""
 
 import math
+import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
@@ -21,8 +22,9 @@ from mwp_core.errors import InputError
 from mwp_core.results import with_progress
 from mwp_core.training import Schedule, optimise
 
-STEPS, BATCH, LEARNING_RATE = 20_000, 256, 1.2e-3
+STEPS, BATCH, LEARNING_RATE = 5000, 384, 1.4e-3
 TRIES = {"formalgeo7k_v1": 80, "geometry3k": 16}  # at new questions, for each problem
+SORTED = 4  # a batch is one of so many, cut by length to save padding
 SHARD = 8  # problems
 REAL_SHARE = 0.15  # of a batch
 COMMON = 300  # examples of one program, beyond which each counts for less
@@ -44,9 +46,11 @@ def train(
 
     def loss_at(model: nn.ModuleList, step: int, device: str) -> Tensor:
         columns.update({name: column.to(device) for name, column in columns.items()})
-        rows = torch.multinomial(columns["chances"], BATCH, replacement=True)
+        rows = torch.multinomial(columns["chances"], SORTED * BATCH, replacement=True)
+        rows = rows[columns["lengths"][rows].argsort()].view(SORTED, BATCH)[step % SORTED]
         codes, sizes = _varied(columns["codes"][rows].long(), columns["sizes"][rows])
-        written = columns["tokens"][rows].long()
+        length = 16 * math.ceil((codes[..., 0] > 0).sum(1).max() / 16)
+        codes, sizes, written = codes[:, :length], sizes[:, :length], columns["tokens"][rows].long()
         with torch.autocast(device, dtype=torch.bfloat16):
             memory = model[0](codes, sizes, columns["pictures"][rows] / 255)
             scores = model[1](written, columns["values"][rows], sizes[:, :1, 0], *memory)
@@ -81,8 +85,8 @@ def _shards(data: Path, folder: Path, seed: int, jobs: batch.Jobs) -> Iterator[P
     outcomes = batch.run(examples.write_shard, waiting, jobs, seconds=600)
     for shard, outcome in with_progress(outcomes, len(waiting)):
         if isinstance(outcome, batch.Failure):
-            raise InputError(f"{shard.path} could not be made: {outcome.message}")
-    return (shard.path for shard in shards)
+            print(f"{shard.path} is left out: {outcome.message}", file=sys.stderr)
+    return (shard.path for shard in shards if shard.path.exists())
 
 
 def _load(paths: list[Path]) -> dict[str, Tensor]:
@@ -97,7 +101,7 @@ def _load(paths: list[Path]) -> dict[str, Tensor]:
     _, program, counts = columns["tokens"].unique(dim=0, return_inverse=True, return_counts=True)
     made = counts[program].clamp(min=COMMON) ** -0.5 * ~real
     chances = torch.where(real, REAL_SHARE / real.sum(), (1 - REAL_SHARE) * made / made.sum())
-    return columns | {"chances": chances}
+    return columns | {"chances": chances, "lengths": (columns["codes"][..., 0] > 0).sum(1)}
 
 
 def _varied(codes: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
