@@ -4,25 +4,24 @@ python datasets/damaged.py PATH/geometry3k [--split val] [--jobs N]
 """
 
 import json
-import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from random import Random
 
 import click
+from recording import REPORT, table
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
+# isort: split
 import numpy as np
 from PIL import Image
 
 from diagram.training import damage
 from diagram.training.damage import Rgb
-from geometry.batches import TIME_LIMIT, worker
+from geometry.batches import worker
+from geometry.methods import TIME_LIMIT
 from mathsets import geometry3k
 from mathsets.scoring import tally
-from mwp_core.entries import Entry
+from mwp_core.entries import Entry, drawn
 
 KINDS: dict[str, Callable[[np.random.Generator, Rgb], Rgb]] = {
     "none": lambda rng, rgb: rgb,
@@ -41,11 +40,11 @@ KINDS: dict[str, Callable[[np.random.Generator, Rgb], Rgb]] = {
 @click.option("--limit", type=int)
 @click.option("--kind", "kinds", multiple=True, default=list(KINDS), type=click.Choice(list(KINDS)))
 @click.option("--jobs", default=1)
+@REPORT
 def main(root: Path, split: str, limit: int | None, kinds: list[str], jobs: int) -> None:
-    problems = geometry3k.load(root, split)
-    problems = Random(0).sample(problems, limit) if limit else problems
-    for kind in kinds:
-        with tempfile.TemporaryDirectory() as folder:
+    problems = drawn(geometry3k.load(root, split), limit, 0)
+    with table("damaged") as rows, tempfile.TemporaryDirectory() as folder:
+        for kind in kinds:
             entries = []
             for line, problem in enumerate(problems):
                 rgb = np.asarray(Image.open(problem.image).convert("RGB"))
@@ -54,11 +53,9 @@ def main(root: Path, split: str, limit: int | None, kinds: list[str], jobs: int)
                 fields = {"image": f"{line}.png", "question": problem.question}
                 entries.append(Entry(json.dumps(fields).encode(), line, Path(folder)))
             records = worker().run(entries, len(entries), jobs, TIME_LIMIT, None, {})
-            score = tally(problems[r["line"]].mark(r["value"], None) for r in records)
-        print(
-            f"{kind:<10} completion {score.completion:.1f}  precision {score.precision:.1f}",
-            flush=True,
-        )
+            marks = [problems[r["line"]].mark(r["value"], None) for r in records]
+            rows.share(kind, "completion", tally(marks).completion, len(marks))
+            rows.share(kind, "precision", tally(marks).precision, sum(m.answered for m in marks))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,9 @@
-"""Two checks of `geo prove` on a file in AlphaGeometry's language.
+"""Tries to prove false statements, made from a file in AlphaGeometry's language.
 
-    python datasets/olympiad.py speed FILE --peer PEER/bin/python
-    python datasets/olympiad.py soundness FILE
-
-PEER is a virtual environment with `newclid[yuclid]` and `pyyaml`.
+The race with Newclid, which speed.py runs, is here too.
 """
 
 import json
-import os
 import re
 import subprocess
 from collections.abc import Iterator
@@ -15,11 +11,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from random import Random
-from statistics import median
 
 import click
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+from recording import REPORT, Table, table
 
 # Newclid puts the new points of these first, where AlphaGeometry has them last.
 _PEER = r"""
@@ -41,42 +35,37 @@ for line in sys.stdin:
 """
 
 
-@click.group()
-def main() -> None:
-    pass
-
-
-@main.command()
-@click.argument("file", type=click.Path(path_type=Path))
-@click.option("--peer", required=True, help="The Python that has Newclid.")
-@click.option("--timeout", default=10.0)
-def speed(file: Path, peer: str, timeout: float) -> None:
+def race(rows: Table, file: Path, peer: str | None, limit: int, seed: int) -> None:
     """Wall time from the statement to the proof, on the problems that both prove, both warm."""
     from geometry import prove
     from geometry.proving.files import read_problems
+    from mwp_core.entries import drawn
 
-    statements = [entry.statement for entry in read_problems(file)]
+    statements = [entry.statement for entry in drawn(read_problems(file), limit, seed)]
     statements.insert(0, statements[0])
-    lines = "\n".join(statements)
-    done = subprocess.run(
-        [peer, "-c", _PEER], input=lines, capture_output=True, text=True, check=True
-    )
-    theirs = [json.loads(found) for found in re.findall(r"^RESULT (.*)", done.stdout, re.MULTILINE)]
-    ours = [prove(statement, timeout=timeout) for statement in statements]
-    pairs = list(zip(ours, theirs, strict=True))[1:]
-    both = [(own.seconds, other[1]) for own, other in pairs if own.status == "proved" and other[0]]
-    print(f"proved: ours {sum(own.status == 'proved' for own, _ in pairs)}", end=", ")
-    print(f"Newclid {sum(other[0] for _, other in pairs)}, both {len(both)}")
-    for name, times in zip(("ours", "Newclid"), zip(*both, strict=True), strict=True):
-        print(f"{name}: {sum(times):.2f} s in all, median {1000 * median(times):.1f} ms")
+    theirs = [[True, 0.0]] * len(statements)
+    if peer:
+        lines = "\n".join(statements)
+        said = subprocess.check_output(
+            [peer, "-c", _PEER], input=lines, text=True, stderr=subprocess.DEVNULL
+        )
+        theirs = [json.loads(found) for found in re.findall(r"^RESULT (.*)", said, re.MULTILINE)]
+    ours = [
+        (prove(s, timeout=10), t) for s, (done, t) in zip(statements, theirs, strict=True) if done
+    ]
+    both = [(own.seconds, other) for own, other in ours[1:] if own.status == "proved"]
+    rows.times("geometry.prove", "wall", [own for own, _ in both])
+    if peer:
+        rows.times("peer: Newclid with Yuclid", "wall", [other for _, other in both])
 
 
-@main.command()
+@click.command(help=__doc__)
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--count", default=300)
 @click.option("--timeout", default=2.0)
 @click.option("--seed", default=0)
-def soundness(file: Path, count: int, timeout: float, seed: int) -> None:
+@REPORT
+def main(file: Path, count: int, timeout: float, seed: int) -> None:
     """Search for proofs of false goals, with the goal's test on the figure left out."""
     from geometry.proving.language import parse_statement
     from geometry.proving.search import Search
@@ -96,7 +85,8 @@ def soundness(file: Path, count: int, timeout: float, seed: int) -> None:
         with suppress(TimeoutError), deadline.within(timeout):
             search.run()
             proved += 1
-    print(f"{proved} of {count} false statements were proved")
+    with table("soundness") as rows:
+        rows.share("false statements", "proved", 100 * proved / count, count)
 
 
 def _changed(file: Path, rng: Random) -> Iterator[str]:

@@ -5,16 +5,15 @@
 DATA holds PGDP5K/ and geometry3k/. The relations are PGDP5K's corrected forms.
 """
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import click
+from recording import REPORT, table
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
+# isort: split
 import numpy as np
 from PIL import Image
 
@@ -131,15 +130,16 @@ def _relations(data: Path, parser: str, tally: Tally) -> None:
 @click.command()
 @click.argument("data", type=click.Path(path_type=Path))
 @click.option("--parser", "parsers", multiple=True, default=list(PARSERS))
+@REPORT
 def main(data: Path, parsers: list[str]) -> None:
-    for parser in parsers:
-        tally: Tally = defaultdict(Counter)
-        _primitives(data / "PGDP5K", parser, tally)
-        _relations(data, parser, tally)
-        scores = (
-            f"{kind}s {200 * n['both'] / (n['found'] + n['gold']):.1f}" for kind, n in tally.items()
-        )
-        print(f"{parser}: {', '.join(scores)}", flush=True)
+    with table("parsers") as rows:
+        for parser in parsers:
+            tally: Tally = defaultdict(Counter)
+            _primitives(data / "PGDP5K", parser, tally)
+            _relations(data, parser, tally)
+            for kind, n in tally.items():
+                items = (n["found"] + n["gold"]) / 2
+                rows.share(parser, f"{kind}s", 100 * n["both"] / items, items)
 
 
 if __name__ == "__main__":

@@ -5,15 +5,14 @@
 DATA holds geometry3k/ and PGDP5K/, whose corrected forms give the gold primitives and relations.
 """
 
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
+from recording import REPORT, table
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
+# isort: split
 from diagram.figure import Box, Circle, Figure, Reading, Skeleton
 from diagram.ink import Symbol, sort_ink
 from diagram.parser import Parser, assemble, learned
@@ -27,6 +26,7 @@ from geometry.scene import Scene
 from geometry.vocabulary import points_in
 from mathsets import geometry3k, pgdp5k
 from mathsets.scoring import tally
+from mwp_core.entries import drawn
 
 _MARKS = {name: kind for name, kind in MARKS.items() if not name.startswith("head")}
 
@@ -102,19 +102,22 @@ def _solve(stage: str, root: Path, problem: geometry3k.Problem) -> Result:
 @click.command()
 @click.argument("data", type=click.Path(path_type=Path))
 @click.option("--split", default="val")
-def main(data: Path, split: str) -> None:
+@click.option("--limit", type=int)
+@REPORT
+def main(data: Path, split: str, limit: int | None) -> None:
     root, corrected = data / "geometry3k", pgdp5k.corrected_forms(data / "PGDP5K")
-    problems, usual = geometry3k.load(root, split), list[bool]()
+    problems, usual = [*drawn(geometry3k.load(root, split), limit, 0)], list[bool]()
     for n, problem in enumerate(problems):
         forms, points, lines = corrected[problem.id]
         problems[n] = replace(problem, diagram_forms=(*forms,), points=points, lines=(*lines,))
-    for stage in ("nothing", "primitives", "marks", "labels", "relations", "text"):
-        marks = [problem.mark(_solve(stage, root, problem).value, None) for problem in problems]
-        usual = usual or [mark.right for mark in marks]
-        changes = [mark.right - before for mark, before in zip(marks, usual, strict=True)]
-        score = tally(marks)
-        print(f"gold {stage:<11} completion {score.completion:.1f}", end="  ")
-        print(f"gained {changes.count(1)}  lost {changes.count(-1)}", flush=True)
+    with table("stages") as rows:
+        for stage in ("nothing", "primitives", "marks", "labels", "relations", "text"):
+            marks = [each.mark(_solve(stage, root, each).value, None) for each in problems]
+            usual = usual or [mark.right for mark in marks]
+            changes = [mark.right - before for mark, before in zip(marks, usual, strict=True)]
+            rows.share(f"gold {stage}", "completion", tally(marks).completion, len(marks))
+            rows.add(f"gold {stage}", "gained", changes.count(1), "problems")
+            rows.add(f"gold {stage}", "lost", changes.count(-1), "problems")
 
 
 if __name__ == "__main__":

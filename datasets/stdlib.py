@@ -2,29 +2,28 @@
 
     python datasets/stdlib.py theorems TRACES [--split test] [--count 300] [--timeout 10]
     python datasets/stdlib.py retrieval TRACES [--split test] [--retriever FOLDER]
-    python datasets/stdlib.py round-trip
 
-TRACES is from `prover trace` on the toolchain's sources. The peers are `bm25s` and
-`leanclient`, which must be installed.
+TRACES is from `prover trace` on the toolchain's sources. The peer for retrieval is `bm25s`, which
+must be installed. The round trip beside `leanclient`, which speed.py runs, is here too.
 """
 
 import json
-import os
 import re
 import subprocess
 import tempfile
 import time
 from collections import defaultdict
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from random import Random
-from statistics import mean, median
+from statistics import mean
 from typing import Any
 
 import click
+from recording import REPORT, Table, table
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
+# isort: split
 import numpy as np
 
 from mathsets.leandojo import Record
@@ -73,6 +72,7 @@ def _copy(source: str) -> str | None:
 @click.option("--policy", type=PATH)
 @click.option("--jobs", default=1)
 @click.option("--out", type=PATH, required=True)
+@REPORT
 def theorems(traces: Path, split: str, count: int, out: Path, **chosen: Any) -> None:
     """Each theorem is stated again just before itself, so that only what is earlier can be used."""
     home, settings = toolchain_at(Path.cwd()).sources[-1], Settings(**chosen)
@@ -115,7 +115,9 @@ def theorems(traces: Path, split: str, count: int, out: Path, **chosen: Any) -> 
             for record in records:
                 kept.add(record)
     ours, theirs = sum(r["status"] == "proved" for r in kept), sum(r["peers"] for r in kept)
-    print(f"of {count}: ours {ours}; {', '.join(PEERS)} together {theirs}")
+    with table("theorems") as rows:
+        rows.share("ours", "proved", 100 * ours / count, count)
+        rows.share(", ".join(PEERS), "proved", 100 * theirs / count, count)
 
 
 @main.command()
@@ -123,6 +125,7 @@ def theorems(traces: Path, split: str, count: int, out: Path, **chosen: Any) -> 
 @SPLIT
 @click.option("--retriever", type=PATH)
 @click.option("--limit", default=2000)
+@REPORT
 def retrieval(traces: Path, split: str, retriever: Path | None, limit: int) -> None:
     """R@10 over the accessible premises. The peer indexes the same names and statements."""
     import bm25s
@@ -137,22 +140,21 @@ def retrieval(traces: Path, split: str, retriever: Path | None, limit: int) -> N
         (tokens,) = bm25s.tokenize([example.ask.goal], return_ids=False, show_progress=False)
         scores = np.where(example.ask.accessible, peer.get_scores(tokens) if tokens else 0, -1)
         shares.append(np.isin(example.used, np.argsort(-scores)[:10]).mean())
-    print(f"bm25s {100 * mean(shares):.1f}")
     selectors = {name: Selector(name) for name in ("bm25", "symbols", "fusion")}
     if retriever:
         selectors |= {
             "dense": Selector("dense", retriever),
             "with dense": Selector("fusion", retriever),
         }
-    for name, selector in selectors.items():
-        print(f"{name} {recall(examples, corpus.index(selector), selector):.1f}", flush=True)
+    with table("retrieval") as rows:
+        rows.share("bm25s", "R@10", 100 * mean(shares), len(examples))
+        for name, selector in selectors.items():
+            found = recall(examples, corpus.index(selector), selector)
+            rows.share(name, "R@10", found, len(examples))
 
 
-@main.command()
-def round_trip() -> None:
+def round_trips(rows: Table) -> None:
     """From sending one cheap tactic to having the goal that it leaves."""
-    import leanclient
-
     text = "theorem t (a b : Nat) : ∀ n, a + n = b + n → a = b := by\n  sorry\n"
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["lake", "init", "Trip", "lib"], cwd=folder, check=True, capture_output=True)
@@ -164,6 +166,11 @@ def round_trip() -> None:
                 start = time.perf_counter()
                 assert f"x{n}" in repr(lean.run_tac(lean.root, f"intro x{n}"))
                 ours.append(time.perf_counter() - start)
+        rows.times("a cheap tactic's round trip", "wall", ours[1:])
+        if not find_spec("leanclient"):
+            return
+        import leanclient
+
         client = leanclient.LeanLSPClient(folder, initial_build=False)
         client.open_file("Trip.lean")
         for n in range(300):
@@ -174,7 +181,7 @@ def round_trip() -> None:
             assert f"x{n}" in repr(client.get_goal("Trip.lean", 1, len(f"  intro x{n}")))
             theirs.append(time.perf_counter() - start)
         client.close()
-    print(f"ours {1000 * median(ours):.2f} ms, leanclient {1000 * median(theirs):.2f} ms")
+    rows.times("peer: leanclient", "wall", theirs[1:])
 
 
 if __name__ == "__main__":

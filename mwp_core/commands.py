@@ -43,7 +43,7 @@ def with_jobs(command: F) -> F:
     return cluster(jobs(command))
 
 
-def run(command: click.Group) -> None:
+def run(command: click.Command) -> None:
     """Exit with the status that the command returns, or with 2 and a message for bad input."""
     # The matrices are small: BLAS threads only cost time, and fight the other workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -40,7 +40,8 @@ class Result:
         lines = [", ".join(answers) + (f" ({self.unit})" if self.unit else "")]
         for title, items in (("Equations", self.equations), ("Steps", as_text(self.steps))):
             lines += ["", f"{title}:", *(f"  {item}" for item in items)] * bool(items)
-        return "\n".join([*lines, "", f"Confidence: {min(self.confidence, 0.99):.0%}"])
+        last = f"Note: {self.message}." if self.message else None
+        return "\n".join([*lines, "", last or f"Confidence: {min(self.confidence, 0.99):.0%}"])
 
 
 class Working(list[Step]):

@@ -16,7 +16,7 @@ from mwp_core.errors import InputError
 from mwp_core.language import LanguageModel
 from mwp_core.printing import infix
 from mwp_core.wordproblems import knowledge as knowledge_base
-from mwp_core.wordproblems import ranking, relations
+from mwp_core.wordproblems import ranking, relations, scope
 from mwp_core.wordproblems.explaining import explain
 from mwp_core.wordproblems.knowledge import Knowledge
 from mwp_core.wordproblems.numerals import Language
@@ -198,6 +198,8 @@ def _answer(story: Story, knowledge: Knowledge, options: Options) -> Result:
         return result
     if options.method == "knowledge":
         return unsolved("the story is more than rates, units, counts and formulas")
+    if not (options.model or options.memory) and (kind := scope.beyond(story.text)):
+        return unsolved(f"the networks were not taught problems with {kind}")
     votes: dict[tuple[float, ...], list[Candidate]] = defaultdict(list)
     answerable = float(options.method == "memory")
     for proposer, share in proposers(options, story.language).items():

@@ -26,4 +26,5 @@ def solve(task: Task, method: str, min_confidence: float) -> Result:
         confidence=round(confidence, 4),
         exact=tuple(infix(number(value), "unicode") for value in best.values),
         method=method,
+        message="the arithmetic is checked, but the model's reading of the story is not",
     )
