@@ -82,7 +82,7 @@ def quantity_in(text: str, points: Collection[str], letters: Collection[str]) ->
     """The one quantity or number that is all of `text`."""
     try:
         text = re.sub(r"\s*\b(?:degrees?|(?:square )?units?)\b", "", plain(text))
-        if not re.search("[A-Z]|[a-z]{2}", re.sub("sin|cos|tan", "", text)):
+        if not re.search("[A-Z∠]|[a-z]{2}", re.sub("sin|cos|tan", "", text)):
             text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
             return parse(re.sub(r"^([^:]+):([^:]+)$", r"(\1)/(\2)", text))
         problem = parse_question(f"Find {text}", points, letters)
