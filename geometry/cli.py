@@ -20,7 +20,7 @@ from geometry.proving import files
 from mwp_core.batch import Jobs
 from mwp_core.commands import JSON, OUT, PATH, SECONDS, SEED, run, with_jobs
 from mwp_core.derivation import escaped
-from mwp_core.entries import Entry
+from mwp_core.entries import Entry, read_entry
 from mwp_core.errors import InputError
 from mwp_core.language.options import with_language_model
 
@@ -128,7 +128,7 @@ def solve(
         raise InputError("--key needs a worksheet, with no question after it")
     fields: dict[str, Any] = {"image": image, "question": question}
     if forms:
-        fields = Entry(forms.read_bytes()).fields()
+        fields = read_entry(forms).fields()
     elif image and question is None and _is_question(image):
         fields = {"question": image}
     if (facts or drop) and not fields.get("image"):

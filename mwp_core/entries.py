@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
@@ -13,6 +14,7 @@ from mwp_core import batch
 from mwp_core.errors import InputError
 from mwp_core.results import Record, ResultFile, with_progress
 
+MAX_BYTES = 10_000_000  # of one problem
 T = TypeVar("T")
 
 
@@ -43,9 +45,19 @@ class Entry:
             return None
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_entry(path: Path) -> Entry:
+    """A file that is one problem."""
     with path.open("rb") as file:
-        for number, text in enumerate(file, 1):
+        if len(text := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB, the limit")
+    return Entry(text, folder=path.parent)
+
+
+def read_entries(path: Path) -> Iterator[Entry]:
+    with path.open(encoding="latin-1") as file:  # bytes as they are, with any kind of line end
+        for number, line in enumerate(iter(partial(file.readline, MAX_BYTES + 1), ""), 1):
+            if len(text := line.encode("latin-1")) > MAX_BYTES:
+                raise InputError(f"line {number} of {path} is over {MAX_BYTES // 10**6} MB, the limit")
             if b"\0" in text:
                 raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
             content = text.strip(b" \t\r\n\xef\xbb\xbf")

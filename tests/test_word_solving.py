@@ -208,3 +208,35 @@ def test_every_set_loads(name, split, size):
     problems = wordproblems.load(name, DATA / name.removesuffix("-a"), split)
     assert len(problems) == size
     assert sum(bool(problem.answers) for problem in problems) > 0.8 * size
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '\ufeffQuestion,Answer\r\n\r\n"Al, 2 figs?", 1500\r\n,\r\n',
+        "question;answer\rAl, 2 figs?;１５００\r",
+        "\nquestion\tanswer\n Al, 2 figs?\t1.5E+03\n  \n",
+    ],
+)
+def test_a_spreadsheets_csv_gives_the_clean_files_problems(tmp_path, text):
+    from mathsets.wordproblems import WordProblem, load
+
+    (path := tmp_path / "own.csv").write_bytes(text.encode())
+    assert load("file", path, "all") == [WordProblem("1", "Al, 2 figs?", (1500,))]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("question;answer\nAl?;1,500", "comma"), ("question,answer\nAl has 1,2,3", "outside quotes"), ("My quiz\nquestion,answer", "first line"), ("question,answer\n,5", "needs a question")],
+)
+def test_a_doubtful_csv_names_the_cause(tmp_path, text, cause):
+    from mathsets.wordproblems import load
+
+    (path := tmp_path / "own.csv").write_text(text)
+    with pytest.raises(ValueError, match=cause):
+        load("file", path, "all")
+
+
+def test_a_kind_of_problem_that_the_networks_were_not_taught_gets_no_number():
+    result = solve("A bag has 3 red and 5 blue balls. What is the probability of red?")
+    assert (result.status, "probability" in result.message) == ("unsolved", True)

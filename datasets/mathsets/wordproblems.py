@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +14,7 @@ from xml.etree import ElementTree
 
 TOLERANCE = 1e-4  # relative
 GSM8K_DEVELOPMENT = 500  # the last problems of its training file
+_OWN_ANSWER = r"-?\$?(?=\.?\d)(\d*|\d{1,3}(,\d{3})+)(/[1-9]\d*|(\.\d+)?([eE][-+]?\d\d?)?)"
 _NUMBER = r"-?\d[\d,]*(?:\.\d+)?(?: ?/ ?[1-9]\d*)?|-?\.\d+"
 
 
@@ -60,7 +62,7 @@ def load(name: str, path: Path, split: str) -> list[WordProblem]:
         raise
     except UnicodeDecodeError:
         raise MalformedError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except (ValueError, KeyError, TypeError, csv.Error, ElementTree.ParseError) as error:
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, csv.Error, ElementTree.ParseError) as error:
         raise MalformedError(f"{path} is not laid out like {name}: {error!r}") from None
 
 
@@ -248,26 +250,45 @@ def _dolphin(root: Path, split: str) -> Iterator[WordProblem]:
 
 def _parts(field: object) -> list[str]:
     parts = field if isinstance(field, list) else str(field).split(";")
-    return [str(part).strip() for part in parts]
+    return [re.sub("[−–—]", "-", unicodedata.normalize("NFKC", str(x))).strip() for x in parts]
+
+
+def _table(path: Path) -> Iterator[dict[str, str]]:
+    """A spreadsheet's export. Its first line shows what parts the cells."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        head = next((line for line in file if line.strip()), "")
+        separator = max(",;\t", key=head.count)
+        names = [name.strip().lower() for name in next(csv.reader([head], delimiter=separator))]
+        if not {"question", "answer"} <= set(names):
+            raise MalformedError(f"the first line of {path} must name the columns question and answer")
+        rows = csv.reader(file, delimiter=separator, skipinitialspace=True)
+        for number, row in enumerate((row for row in rows if "".join(row).strip()), 1):
+            cells = dict(zip(names, row, strict=False))
+            if "".join(row[len(names) :]).strip():
+                raise MalformedError(f"problem {number} of {path} has a “{separator}” outside quotes")
+            if separator != "," and "," in cells.get("answer", ""):
+                raise MalformedError(
+                    f"the answer to problem {number} of {path} has a comma; write 1500 or 1.5"
+                )
+            yield cells
 
 
 def _own(path: Path, _: str) -> Iterator[WordProblem]:
-    items = _rows(path) if path.suffix.lower() == ".csv" else _objects(path)
+    items = _table(path) if path.suffix.lower() in (".csv", ".tsv") else _objects(path)
     for number, item in enumerate(items, 1):
         named = item.items() if isinstance(item, dict) else ()
         fields = {str(name).strip().lower(): value for name, value in named}
-        if not isinstance(fields.get("question"), str) or fields.get("answer") in (None, ""):
+        question, answer = fields.get("question"), fields.get("answer")
+        if not isinstance(question, str) or not question.strip() or answer in (None, ""):
             raise MalformedError(f"problem {number} of {path} needs a question and an answer")
-        answers, equations = _parts(fields["answer"]), _parts(fields.get("equation") or [])
-        if not all(
-            re.fullmatch(r"-?\$?(\d+|\d{1,3}(,\d{3})+)?(\.\d+|/[1-9]\d*)?", a) for a in answers
-        ):
+        answers, equations = _parts(answer), _parts(fields.get("equation") or [])
+        if not all(re.fullmatch(_OWN_ANSWER, each) for each in answers):
             raise MalformedError(
                 f"the answer to problem {number} of {path} is not a number like 2.5"
             )
         name = str(fields.get("id") or number)
-        values = _numbers(";".join(answers).replace("$", ""))
-        yield WordProblem(name, fields["question"], values, _lettered(filter(None, equations)))
+        values = tuple(float(Fraction(re.sub("[$,]", "", each))) for each in answers)
+        yield WordProblem(name, question.strip(), values, _lettered(filter(None, equations)))
 
 
 _FOLDS = ("train", "dev", "all", *(f"fold{n}" for n in range(5)))

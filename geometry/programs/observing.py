@@ -130,7 +130,7 @@ class _Tokens:
     def _amount(self, part: int, amount: Expr) -> None:
         """Equal numbers are one N_i to the network: the first."""
         value, known = amount.evaluate(), [number.evaluate() for number in self.numbers]
-        if value > 0 and (part == TEXT or value not in known) and len(known) < MAX_NUMBERS:
+        if 0 < value < 1e12 and (part == TEXT or value not in known) and len(known) < MAX_NUMBERS:
             self.numbers.append(amount)
             known.append(value)
         self.add(part, "number", size=value, slot=known.index(value) + 1 if value in known else 0)
