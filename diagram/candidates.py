@@ -18,6 +18,7 @@ _BLOCKS = {"label": 12, "segment": 24, "angle": 20, "arc": 14}
 _ENDS = np.cumsum(list(_BLOCKS.values())).tolist()
 BLOCKS = {name: slice(end - _BLOCKS[name], end) for name, end in zip(_BLOCKS, _ENDS, strict=True)}
 FEATURES: int = _ENDS[-1]
+CENTRAL = 0.35  # of a radius: a label this near the centre is not an arc's
 REACH = 7.0  # letter heights from a label, beyond which nothing is considered
 
 
@@ -215,7 +216,8 @@ class Describer:
             offset = note.spot - centre
             height = (abs(offset) - circle.radius) / letter
             foot = centre + plane.unit(offset) * circle.radius
-            for first, a in enumerate(circle.points if abs(height) < REACH else ()):
+            near = abs(height) < REACH and abs(offset) > CENTRAL * circle.radius
+            for first, a in enumerate(circle.points if near else ()):
                 for inside in range(min(count - 1, 4)):
                     b = circle.points[(first + inside + 1) % count]
                     sweep = self.skeleton.sweep(a, circle.centre, b)

@@ -1,17 +1,15 @@
 """Opens a PDF or a picture as pages, each with the text that a PDF holds for it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 
-from diagram.figure import Box
 from diagram.lighting import whitened
 from diagram.picture import SEARCH_SIDE, Picture, open_page
+from diagram.typeset import Glyph, glyphs
 from mwp_core.errors import InputError
 
 MAX_PAGES = 50
@@ -20,10 +18,10 @@ MAX_TILT, TILT_STEP = 6.0, 0.2  # degrees
 
 @dataclass(frozen=True)
 class Leaf:
-    """`typed` gives a PDF's own text within a box, if it has any."""
+    """`glyphs` are a PDF's own characters."""
 
     picture: Picture
-    typed: Callable[[Box], str] = lambda _: ""
+    glyphs: Sequence[Glyph] = ()
 
 
 def is_pdf(source: Path | bytes) -> bool:
@@ -53,10 +51,8 @@ def leaves(source: Path | bytes, only: int | None = None, upright: bool = True) 
         for page in [document[only - 1]] if only else document:
             bitmap = page.render(scale=SEARCH_SIDE / max(page.get_size()), rev_byteorder=True)
             picture = Picture(whitened(np.ascontiguousarray(bitmap.to_numpy()[..., :3])))
-            if (text := page.get_textpage()).count_chars():
-                yield Leaf(picture, partial(_typed, text, bitmap.get_posconv(page)))
-            else:
-                yield Leaf(level(picture))
+            typed = list(glyphs(page, bitmap.get_posconv(page)))
+            yield Leaf(picture if typed else level(picture), typed)
     except pypdfium2.PdfiumError as error:
         cause = "locked with a password" if "password" in str(error) else "damaged"
         raise InputError(f"the PDF is {cause}") from None
@@ -66,12 +62,6 @@ def page_count(source: bytes) -> int:
     import pypdfium2
 
     return len(pypdfium2.PdfDocument(source)) if is_pdf(source) else 1
-
-
-def _typed(text: Any, converter: Any, box: Box) -> str:
-    corners = [converter.to_page(int(z.real), int(z.imag)) for z in (box.low, box.high)]
-    (left, right), (bottom, top) = map(sorted, zip(*corners, strict=True))
-    return " ".join(text.get_text_bounded(left, bottom, right, top).split())
 
 
 def _upright(page: Picture) -> Picture:

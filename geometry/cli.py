@@ -25,7 +25,7 @@ from mwp_core.errors import InputError
 from mwp_core.language.options import with_language_model
 
 if TYPE_CHECKING:
-    from geometry.worksheets import Exercise
+    from geometry.exercises import Exercise
 
 DIAGRAM_NETWORKS = ("detector", "reader", "scribe", "ranker")
 DATASET = click.argument("dataset", type=click.Choice(list(LOADERS)))
@@ -114,6 +114,8 @@ def solve(
         raise InputError('give IMAGE "question" (before any --choices), or --forms, or --batch')
     if (out and not batch) or (batch and (choices or plot or markdown or facts or drop)):
         raise InputError("--out needs --batch, whose lines hold their own choices and corrections")
+    if key and key.suffix.lower() not in (".html", ".htm"):
+        raise InputError("--key must name an .html file; print that from a browser to get a PDF")
     if batch:
         for record in solve_batch(batch, jobs, timeout, out, parser, method):
             print(json.dumps(record), flush=True)
@@ -154,7 +156,8 @@ def _worksheet(path: Path, question: str | None, key: Path | None) -> "list[Exer
         if is_pdf(path):
             raise InputError("a PDF is solved as a worksheet, with no question after it")
         return []
-    from geometry.worksheets import NONE_FOUND, exercises
+    from geometry.exercises import exercises
+    from geometry.worksheets import NONE_FOUND
 
     if key or is_pdf(path):
         if not (found := exercises(leaves(path))):

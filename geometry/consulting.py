@@ -122,7 +122,8 @@ def _picture(posed: Posed, asked: Problem, model: LanguageModel) -> Problem:
         raise InputError(f"the model was no help with the picture: {error}") from None
     readings = (reading.text.amount for label in posed.figure.labels for reading in label.readings)
     labelled = {*_amounts(list(filter(None, readings)))}
-    spare = len(seen.unread)
+    # Lettering that gave no number at all may be any one.
+    spare = sum(not re.search(r"\d", text) for text in seen.unread)
 
     def supported(literals: Sequence[Expr]) -> Iterator[Expr]:
         nonlocal spare

@@ -24,10 +24,9 @@ def offered(
     value = proposed.evaluate()
     silent = Result("undetermined", facts=fitted.facts, conflict=fitted.conflict, check=verdict)
     if verdict == "confirmed":
-        first = replace(fitted, answers=fitted.answers[:1], steps=())
-        return replace(first, verified="fit", check=verdict)
+        return replace(fitted, steps=(), verified="fit", check=verdict)
     if verdict == "refuted":
-        known = fitted.answers[0].text if fitted.answers else fitted.message
+        known = ", ".join(each.text for each in fitted.answers) or fitted.message
         return replace(silent, message=f"{source}'s answer, {value:.6g}, is refuted: {known}")
     if fitted.status in ("ambiguous", "contradictory"):
         return replace(fitted, check=verdict, choice=None)

@@ -59,7 +59,7 @@ def pose_page(
     if shot := not text and not forms:
         page, text = separate(page)
         if not text:
-            raise InputError("the picture holds no question; give one after it")
+            raise InputError("the picture holds no question; type one as well")
     figure, notes = parse_diagram(page, parser), [f"the question was read as “{text}”"] * shot
     return Posed(text, (), from_forms(forms), figure, notes=notes).with_choices_split()
 

@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 from mwp_core import batch
 from mwp_core.errors import InputError
+from mwp_core.language.messages import PASSING
 from mwp_core.results import Record, ResultFile, with_progress
 
 MAX_BYTES = 10_000_000  # of one problem
@@ -57,7 +58,9 @@ def read_entries(path: Path) -> Iterator[Entry]:
     with path.open(encoding="latin-1") as file:  # bytes as they are, with any kind of line end
         for number, line in enumerate(iter(partial(file.readline, MAX_BYTES + 1), ""), 1):
             if len(text := line.encode("latin-1")) > MAX_BYTES:
-                raise InputError(f"line {number} of {path} is over {MAX_BYTES // 10**6} MB, the limit")
+                raise InputError(
+                    f"line {number} of {path} is over {MAX_BYTES // 10**6} MB, the limit"
+                )
             if b"\0" in text:
                 raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
             content = text.strip(b" \t\r\n\xef\xbb\xbf")
@@ -78,6 +81,11 @@ def survey(path: Path) -> tuple[int, str]:
 def drawn(problems: Sequence[T], limit: int | None, seed: int) -> Sequence[T]:
     """What `--limit` and `--seed` leave of a data set."""
     return Random(seed).sample(problems, limit) if limit and limit < len(problems) else problems
+
+
+def failed_in_passing(record: Record) -> bool:
+    """Whether a model's server let it down, so that a resumed run should try it again."""
+    return str(record.get("message")).endswith(PASSING)
 
 
 class Outcome(Protocol):
@@ -105,6 +113,8 @@ class Worker:
         """The results kept from an earlier run, then the rest as they finish."""
         versions = {name: version(name) for name in self.libraries}
         kept = ResultFile(out, {**settings, "set of versions": versions}) if out else None
+        if kept:
+            kept.drop(failed_in_passing)
 
         def records() -> Iterator[Record]:
             done = set()

@@ -2,10 +2,11 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from mwp_core.drafts import draft_of
 from mwp_core.errors import InputError
 
 FORMAT_VERSION = 1
@@ -43,6 +44,11 @@ class ResultFile:
                     yield json.loads(line)
                 except ValueError:
                     raise InputError(f"line {number} of {self.path} is damaged") from None
+
+    def drop(self, unwanted: Callable[[Record], bool]) -> None:
+        if any(map(unwanted, self)):
+            with draft_of(self.path) as draft, draft.open("w", encoding="utf-8") as file:
+                file.writelines(json.dumps(r) + "\n" for r in self if not unwanted(r))
 
     def add(self, record: Record) -> None:
         with self.path.open("a", encoding="utf-8") as file:

@@ -38,7 +38,7 @@ def plain(text: str) -> str:
     """
     check_size(text)
     text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: f"^{{{power[0]}}}", text)
-    text = re.sub("[¼-¾⅐-⅞]", _vulgar_fraction, re.sub("[º˚]", "°", text))
+    text = re.sub("[¼-¾⅐-⅞]", _vulgar_fraction, re.sub("[º˚ᵒ]", "°", text))
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     if "\\" in text:
         text = re.sub(r"\\[,;:! ()\[\]]", " ", text)

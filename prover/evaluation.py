@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mathsets import minif2f
 from mwp_core import batch
-from mwp_core.entries import drawn
+from mwp_core.entries import drawn, failed_in_passing
 from mwp_core.errors import InputError
 from mwp_core.language import LanguageModel
 from mwp_core.results import Record, ResultFile, with_progress
@@ -70,6 +70,8 @@ def evaluate(
         "set of versions": {"machine-math": version("machine-math"), "lean": toolchain.version},
     }
     kept = ResultFile(out, chosen | about) if out else None
+    if kept:
+        kept.drop(failed_in_passing)
     records = list(kept or ())
 
     waiting = [p for p in problems if p.id not in {record["theorem"] for record in records}]

@@ -76,3 +76,37 @@ def pdf(*pages):
 def png(page, dpi=170):
     page.savefig(file := io.BytesIO(), format="png", dpi=dpi)
     return file.getvalue()
+
+
+def sections():
+    """A second instruction, marks, an answer line, a missing number and a page number."""
+    figure, axes, write = blank()
+    write(0.8, 0.9, "Find the value of x.")
+    write(0.8, 3.7, "Find the area of each triangle.")
+    labels = [("6", "8", "x"), ("x", "15", "17"), ("3", "4", ""), ("5", "12", "")]
+    for n, each in enumerate(labels):
+        x, y = 0.8 + 3.7 * (n % 2), 1.3 + 2.8 * (n // 2)
+        write(x, y, f"{n + 1})")
+        triangle(axes, x + 0.8, y + 0.2, each)
+    write(0.8, 7.0, "5) A square has side 5 cm. Find its area. [2]", "Answer: ..........")
+    write(0.8, 8.0, "7) A square has side 6 cm. Find its perimeter.")
+    write(4, 8.7, "-1-")
+    return figure
+
+
+SECTIONS = {"1": 10, "2": 8, "3": 6, "4": 30, "5": 25, "6": None, "7": 24}
+
+
+def columns():
+    """Each column has its own instruction, and the two are not level."""
+    figure, axes, write = blank()
+    write(0.6, 0.9, "Part A. Find the area of each", "triangle.")
+    write(4.4, 0.9, "Part B. Find the perimeter.")
+    for n, each in enumerate([("3", "4", ""), ("6", "8", "")] * 2):
+        x, y = 0.6 + 3.8 * (n // 2), 1.7 + 2.4 * (n % 2) - 0.25 * (n // 2)
+        write(x, y, f"{n + 1}.")
+        triangle(axes, x + 0.7, y + 0.3, each)
+    return figure
+
+
+COLUMNS = {"1": 6, "2": 24, "3": 12, "4": 24}

@@ -56,5 +56,7 @@ def test_a_file_that_is_no_run_is_left_alone(tmp_path):
 def test_any_kind_of_line_end_parts_a_batch_file(tmp_path):
     from mwp_core.entries import read_entries
 
-    (path := tmp_path / "batch.jsonl").write_bytes('\ufeff{"id": "…"}\r{"id": 2}\r\n\n{"id": 3}'.encode())
+    (path := tmp_path / "batch.jsonl").write_bytes(
+        '\ufeff{"id": "…"}\r{"id": 2}\r\n\n{"id": 3}'.encode()
+    )
     assert [(entry.id, entry.line) for entry in read_entries(path)] == [("…", 1), (2, 2), (3, 4)]

@@ -125,6 +125,7 @@ def test_any_program_ends_with_a_value_or_a_program_error(code):
     [
         "2 * 3 = 6 + 1 = 7",
         "3 / 4 = 75%",
+        r"$16 \times 0.75 = 16 \times \frac{3}{4} = 12$",
         "half of 6 + 2 = 4",
         "3 pens + 5 + 2 = 10",
         "10 / 3 = 3.33",
@@ -138,9 +139,26 @@ def test_no_true_sum_is_called_wrong(text):
     assert all(sums_in(text).values())
 
 
-def test_the_numbers_of_an_answer():
-    assert numbers_in("x = -2 1/2") == (Fraction(-5, 2),)
-    assert numbers_in("1,250.5 and \\frac{3}{4}") == (Fraction(2501, 2), Fraction(3, 4))
+@pytest.mark.parametrize(
+    ("answer", "values"),
+    [
+        ("x = -2 1/2", [-2.5]),
+        ("1,250.5 and \\frac{3}{4}", [1250.5, 0.75]),
+        ("2\\frac{1}{2}", [2.5]),
+        ("25\\pi", [78.5398]),
+        ("2\\sqrt{3}", [3.4641]),
+        ("24 \\text{ cm}^2", [24]),
+        ("1.5 million", [1.5e6]),
+        ("25\\%", [25]),
+        ("23 chickens and 12 rabbits", [23, 12]),
+        ("12 for the 8 pens and 1 notebook", [12]),
+        ("Mia pays 12", [12]),
+        ("After the 25% discount, Mia pays 12", []),
+        ("not determined, as we don't know the tax on the 8 pens", []),
+    ],
+)
+def test_the_numbers_of_an_answer(answer, values):
+    assert list(map(float, numbers_in(answer))) == pytest.approx(values, rel=1e-5)
 
 
 def test_chain_of_thought_is_checked_by_the_calculator(server):
@@ -258,3 +276,10 @@ def test_a_batch_goes_on_past_a_failing_server(server, tmp_path):
     bad, good = solve_batch(batch, Options("cot", model), out=tmp_path / "out.jsonl")
     assert (bad["status"], good["values"]) == ("error", (32,))
     assert "rate" in bad["message"]
+    server.say = lambda *_: RIGHT
+    again = list(solve_batch(batch, Options("cot", model), out=tmp_path / "out.jsonl"))
+    assert [(record["id"], record["status"]) for record in again] == [
+        ("good", "solved"),
+        ("bad", "solved"),
+    ]
+    assert len(server.requests) == 3

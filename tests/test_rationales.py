@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import geometry
+from diagram.parser import learned
 from geometry import Method
 from geometry.generation.problems import generate, write_problems
 from geometry.literals import from_forms
@@ -57,6 +59,12 @@ def test_a_claim_gets_its_verdict(finding, text, verdict):
     "text",
     [
         "half of AB is 6",
+        r"$AC^2 = 108 \Rightarrow AC = 6\sqrt{3}$",
+        r"$AB = 12 \quad BC = 6$",
+        r"AC = 12\,\cos\frac{\pi}{6} = 6\sqrt{3}",
+        "The area is A = 18√3",
+        "**Step 1** - BC = 6.",
+        "12 divided by 2 = 6",
         "twice BC is 12",
         "The sum of AD and BC is 12",
         "the square of BC is 36",
@@ -115,6 +123,31 @@ def test_a_confirmed_answer_comes_with_its_marked_rationale(server, example):
     assert [claim.verdict for claim in result.claims] == ["refuted", "confirmed", "confirmed"]
     assert "BC = 5  [refuted: it is 6]" in str(result)
     assert server.requests[0][1]["messages"][0]["content"][0]["type"] == "image_url"
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "check"),
+    [
+        ("Find BC and x.", "Answer: BC = 9, x = 6", "refuted"),
+        ("Find x and BC.", r"Answer: $BC = 6$, $x = 6\sqrt{3}$", "confirmed"),
+        ("Find x and BC.", "Answer: 6√3", None),
+        ("Find BC.", "Answer: 8, since half of AB is 6.", "refuted"),
+        ("Find x.", "**Answer:**\n\\[\nx = 6√3\n\\] (approximately 10.39)", "confirmed"),
+        ("Find x.", "Therefore, the value of x is 6√3.", "confirmed"),
+        ("In square PQRS, PQ = 10 cm. Find QR.", "Answer: 10 ft", "refuted"),
+        ("In square PQRS, PQ = 10 cm. Find QR.", "Answer: 0.1 m", "confirmed"),
+    ],
+)
+def test_the_answer_that_is_checked_is_the_one_that_the_model_gave(
+    server, example, question, said, check
+):
+    method = Method("vlm", server.model(said))
+    result = (
+        geometry.solve_forms(question=question, method=method)
+        if "PQ" in question
+        else geometry.solve(example, question, method=method)
+    )
+    assert result.check == check
 
 
 def test_a_refuted_answer_is_never_given(server, example):
@@ -200,15 +233,25 @@ def test_a_model_is_not_asked_about_what_is_solved(server, example):
     ("said", "value"),
     [
         ("Equals(LengthOf(Line(A, B)), 12)", pytest.approx(6 * 3**0.5)),
-        ("Equals(LengthOf(Line(A, B)), 14)", None),
+        ("Equals(LengthOf(Line(A, B)), 14)\nParallel(Line(A, B), Line(B, C))", None),
         ("Equals(LengthOf(Line(A, Q)), 12)", None),
     ],
 )
 def test_a_model_may_add_only_what_the_picture_supports(server, example, said, value):
+    def parser(picture):
+        """It cannot tell what the 12 belongs to."""
+        figure = learned(picture)
+        twelve = next(label for label in figure.labels if label.readings[0].text.spelling == "12")
+        lost = replace(twelve, readings=(replace(twelve.readings[0], target=None),))
+        return replace(
+            figure, labels=tuple(lost if each is twelve else each for each in figure.labels)
+        )
+
     result = geometry.solve(
-        example, "Find x.", drop=["AB = 12"], method=Method(model=server.model(said))
+        example, "Find x.", parser=parser, method=Method(model=server.model(said))
     )
     assert result.value == value
+    assert value is None or result.assumptions == ("the model read in the picture: AB = 12",)
 
 
 def test_conversations_are_written_and_a_model_is_tuned_on_them(tmp_path):

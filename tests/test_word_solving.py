@@ -227,7 +227,12 @@ def test_a_spreadsheets_csv_gives_the_clean_files_problems(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("question;answer\nAl?;1,500", "comma"), ("question,answer\nAl has 1,2,3", "outside quotes"), ("My quiz\nquestion,answer", "first line"), ("question,answer\n,5", "needs a question")],
+    [
+        ("question;answer\nAl?;1,500", "comma"),
+        ("question,answer\nAl has 1,2,3", "outside quotes"),
+        ("My quiz\nquestion,answer", "first line"),
+        ("question,answer\n,5", "needs a question"),
+    ],
 )
 def test_a_doubtful_csv_names_the_cause(tmp_path, text, cause):
     from mathsets.wordproblems import load

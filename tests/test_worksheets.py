@@ -54,6 +54,13 @@ def test_a_crooked_scan_is_put_upright(kind):
     assert _values(geometry.solve_sheet(file.getvalue())) == sheets.MIXED
 
 
+@pytest.mark.parametrize(
+    ("page", "values"), [(sheets.sections, sheets.SECTIONS), (sheets.columns, sheets.COLUMNS)]
+)
+def test_each_problem_takes_its_own_instruction_and_none_is_lost(page, values):
+    assert _values(geometry.solve_sheet(sheets.pdf(page()))) == values
+
+
 def test_a_root_and_a_power_that_a_pdfs_text_lacks_are_not_lost():
     figure, _, write = sheets.blank()
     write(0.8, 2, r"1. In square ABCD, AB = $3\sqrt{2}$. Find AC.", size=13)

@@ -62,7 +62,15 @@ def load(name: str, path: Path, split: str) -> list[WordProblem]:
         raise
     except UnicodeDecodeError:
         raise MalformedError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, csv.Error, ElementTree.ParseError) as error:
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        OverflowError,
+        RecursionError,
+        csv.Error,
+        ElementTree.ParseError,
+    ) as error:
         raise MalformedError(f"{path} is not laid out like {name}: {error!r}") from None
 
 
@@ -260,12 +268,16 @@ def _table(path: Path) -> Iterator[dict[str, str]]:
         separator = max(",;\t", key=head.count)
         names = [name.strip().lower() for name in next(csv.reader([head], delimiter=separator))]
         if not {"question", "answer"} <= set(names):
-            raise MalformedError(f"the first line of {path} must name the columns question and answer")
+            raise MalformedError(
+                f"the first line of {path} must name the columns question and answer"
+            )
         rows = csv.reader(file, delimiter=separator, skipinitialspace=True)
         for number, row in enumerate((row for row in rows if "".join(row).strip()), 1):
             cells = dict(zip(names, row, strict=False))
             if "".join(row[len(names) :]).strip():
-                raise MalformedError(f"problem {number} of {path} has a “{separator}” outside quotes")
+                raise MalformedError(
+                    f"problem {number} of {path} has a “{separator}” outside quotes"
+                )
             if separator != "," and "," in cells.get("answer", ""):
                 raise MalformedError(
                     f"the answer to problem {number} of {path} has a comma; write 1500 or 1.5"

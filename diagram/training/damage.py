@@ -60,11 +60,13 @@ def photographed(rng: np.random.Generator, picture: Rgb) -> Rgb:
     view = cv2.getPerspectiveTransform(corners, moved)
     seen = cv2.warpPerspective(page, view, (width, height), borderValue=(255,) * 3)
     y, x = np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j].astype(np.float32)
-    turn = rng.uniform(0, 2 * np.pi)
+    turn = np.float32(rng.uniform(0, 2 * np.pi))
     beyond = (x * np.cos(turn) + y * np.sin(turn) - rng.uniform(-0.5, 0.5)) / rng.uniform(0.03, 0.2)
     light = 0.85 + 0.08 * (x * rng.uniform(-1, 1) + y * rng.uniform(-1, 1)) - 0.05 * (x**2 + y**2)
     light *= 1 - rng.uniform(0.2, 0.45) * (1 + np.tanh(beyond)) / 2
     printed = 30 + cv2.GaussianBlur(seen, (0, 0), rng.uniform(0.8, 1.6)) * np.float32(225 / 255)
-    lit = printed * light[..., None] * (1, rng.uniform(0.94, 1), rng.uniform(0.82, 1))
+    lit = (
+        printed * light[..., None] * np.array([1, rng.uniform(0.94, 1), rng.uniform(0.82, 1)], "f")
+    )
     noisy = lit + rng.standard_normal(lit.shape, np.float32) * 4
     return compressed(np.clip(noisy, 0, 255).astype(np.uint8), 80)

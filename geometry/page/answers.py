@@ -11,9 +11,11 @@ from typing import Any
 
 from diagram import plane
 from diagram.documents import Leaf, leaves, page_count
+from diagram.figure import Box
 from diagram.picture import Picture
 from geometry import worksheets
 from geometry.batches import strings
+from geometry.exercises import exercises
 from geometry.literals import from_forms
 from geometry.methods import FIT
 from geometry.parsed import Parsed
@@ -56,7 +58,8 @@ def _leaf(fields: Fields) -> Leaf:
     return next(leaves(_file(fields), number, upright=False))
 
 
-def _within(page: Picture, box: Any) -> Picture:
+def _within(leaf: Leaf, box: Any) -> Leaf:
+    page = leaf.picture
     height, width = page.rgb.shape[:2]
     match box:
         case [_, _, _, _] if all(isinstance(x, int | float) and 0 <= x <= 1 for x in box):
@@ -66,7 +69,21 @@ def _within(page: Picture, box: Any) -> Picture:
                 int(left * width) : math.ceil(right * width),
             ]
             if min(part.shape[:2]) > 4:
-                return Picture(part.copy())
+                start, inside = (
+                    complex(int(left * width), int(top * height)),
+                    Box(0j, complex(*part.shape[1::-1])),
+                )
+                moved = (
+                    replace(
+                        g,
+                        box=Box(g.box.low - start, g.box.high - start),
+                        baseline=g.baseline - start.imag,
+                    )
+                    for g in leaf.glyphs
+                )
+                return Leaf(
+                    Picture(part.copy()), [g for g in moved if not inside.distance(g.box.centre)]
+                )
     raise InputError(
         '"box" must be [left, top, right, bottom], as shares of the page, and not empty'
     )
@@ -90,9 +107,10 @@ def solve(fields: Fields) -> dict[str, Any]:
     if len(add) + len(drop) > MAX_CORRECTIONS:
         raise InputError(f"there are over {MAX_CORRECTIONS} corrections, the limit")
     if fields.get("image"):
-        page = _leaf(fields).picture
-        page = _within(page, fields["box"]) if fields.get("box") is not None else page
-        posed = _posed(page, question)
+        leaf = _leaf(fields)
+        posed = _posed(
+            leaf if fields.get("box") is None else _within(leaf, fields["box"]), question
+        )
     elif question.strip():
         posed = Posed(question, (), from_forms(())).with_choices_split()
     else:
@@ -107,16 +125,18 @@ def solve(fields: Fields) -> dict[str, Any]:
     }
 
 
-def _posed(page: Picture, question: str) -> Posed:
+def _posed(leaf: Leaf, question: str) -> Posed:
     """A box round a worksheet's problem holds its number and its words as well as its figure."""
-    found = worksheets.exercises([Leaf(page)], numbered=True)
+    found = exercises([leaf], numbered=True)
     if len({each.id.partition("(")[0] for each in found}) > 1:
         raise InputError("this holds several problems: drag a box round one, or make an answer key")
     if found and found[0].figure:
-        if found[0].doubt and not question.strip():
-            raise InputError(f"the question is not clear at “{found[0].doubt}”; type it instead")
+        if found[0].fault and not question.strip():
+            raise InputError(f"{found[0].fault}; type it instead")
         return pose_page(found[0].figure, question.strip() or found[0].whole)
-    return pose_page(page, question)
+    if found and found[0].whole and not (question.strip() or found[0].fault):
+        return Posed(found[0].whole, (), from_forms(())).with_choices_split()
+    return pose_page(leaf.picture, question)
 
 
 def _figure(posed: Posed, settled: Settled) -> dict[str, Any]:

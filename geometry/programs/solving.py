@@ -28,7 +28,12 @@ def solve(posed: Posed, settled: Settled, weights: Path | None) -> Result:
         for each in found
     )
     steps, value = _steps(found[0].program, seen.numbers)
+    if fitted.answers[1:]:
+        note = "a program answers only the first thing that is asked"
+        fitted = replace(fitted, answers=fitted.answers[:1], message=note)
     result = offered(fitted, value, programs[0].verdict, "the program", posed.choices)
+    if settled.asked and fitted.status == "error":  # the question does not suit the figure
+        result = replace(fitted, check="unchecked")
     letters = ((pick_choice([each.value or 0], posed.choices), each) for each in programs)
     letter, chosen = next((pair for pair in letters if pair[0]), (None, programs[0]))
     return replace(

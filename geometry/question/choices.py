@@ -5,7 +5,7 @@ import re
 _MARK = r"(?:^|(?<=[\s)）?？.。:：]))[(（]?{}(?:[)）.．、:：])\s*"
 _LISTED = re.compile(
     r"(?:(?:choices|options)\s*:\s*)?"
-    + "".join(rf"{_MARK.format(letter)}([^\n]{{1,40}}?)[\s,;；]*" for letter in "ABCD")
+    + "".join(rf"{_MARK.format(letter)}(?!\s*\(A\))([^\n]{{1,40}}?)[\s,;；]*" for letter in "ABCD")
     + rf"(?:{_MARK.format('E')}([^\n]{{1,40}}?))?\s*$",
     re.IGNORECASE,
 )

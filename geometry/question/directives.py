@@ -21,7 +21,10 @@ _FIGURES = (
     r"(?:(?:and )?(?:round(?:ed|ing)?|give|giving|write|correct)\b[a-z ]*? )?to "
     r"([1-9]) ?(?:sig(?:nificant|\.)? ?fig(?:ures?|s)?|s\.?f\b)"
 )
-_PI = r"(?:us(?:e|ing)|tak(?:e|ing)) (?:π ?(?:=|≈|as|to be) ?)?(3\.14\d*|22/7)(?: (?:for|as) π)?"
+_PI = (
+    r"(?:us(?:e|ing)|tak(?:e|ing)) (?:π ?(?:=|≈|as|to be) ?)?"
+    r"(3\.14\d*|22/7|\(\(22\)/\(7\)\))(?: (?:for|as) π)?"
+)
 _EXACT = (
     r"(?:(?:and )?(?:leave|leaving|give|giving|write|express) (?:your |the )?answers? )?"
     r"(?:in terms of π|in (?:simplest |simplified )?(?:radical|exact|surd) form|exactly)"
@@ -132,7 +135,7 @@ def separate(text: str) -> tuple[str, Format]:
         unit,
         wanted,
         int(figures[1]) if figures else None,
-        Fraction(pi[1]) if pi else None,
+        Fraction(re.sub("[()]", "", pi[1])) if pi else None,
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 
@@ -45,14 +46,14 @@ def compare(stated: float, true: float, printed: str = "") -> Verdict:
     return "unchecked" if loose else "refuted"
 
 
-def judge_answer(value: float, fitted: Result, printed: str = "") -> Verdict:
+def judge_answer(value: float, fitted: Result, printed: str = "", goal: int = 0) -> Verdict:
     """Against the engine's own result for the same problem."""
-    if fitted.status == "ambiguous":
+    if fitted.status == "ambiguous" and not goal:
         verdicts = {compare(value, other, printed) for other in fitted.candidates}
         return "refuted" if verdicts == {"refuted"} else "unchecked"
-    if fitted.value is None:
+    if goal >= len(fitted.answers) or (rounded := fitted.answers[goal].value) is None:
         return "unchecked"
-    known = (fitted.value, fitted.answers[0].unrounded or fitted.value)
+    known = (rounded, fitted.answers[goal].unrounded or rounded)
     return "confirmed" if "confirmed" in {compare(value, k, printed) for k in known} else "refuted"
 
 
@@ -71,27 +72,36 @@ def check_claims(rationale: str, finding: Finding | None) -> list[Claim]:
                 return _fitted(sound, quantity)
         return ()
 
-    def judged(claim: Stated) -> Claim:
-        sides = [side for side in claim.sides if side]
-        numbers = [side for side in sides if side.is_constant and values(side)]
-        if claim.supposed or not numbers:
-            return Claim(claim.text, "unchecked")
-        [stated], verdicts = values(numbers[-1]), list[Verdict]()
-        printed = claim.printed + "".join(re.findall(r"\.\d+", claim.text)[:1])
-        for side in (side for side in sides if side is not numbers[-1]):
-            found = [compare(stated, value, claim.printed) for value in values(side)]
+    def judged_run(sides: Sequence[Expr], texts: Sequence[str], rounded: str) -> Claim:
+        """Things that are all said to be equal, against the last number among them."""
+        places = [n for n, side in enumerate(sides) if side.is_constant and values(side)]
+        if not places or all(side.value is not None for side in sides):
+            return Claim("", "unchecked")
+        number, printed = sides[places[-1]], texts[places[-1]]
+        [stated], verdicts = values(number), list[bool]()
+        for side in (side for side in sides if side is not number):
+            found = [compare(stated, value, printed) for value in values(side)]
             meanings = [value for other in _other_meanings(side) for value in values(other)]
-            excused = _excused(side, numbers[-1], [*values(side), *meanings], printed)
+            excused = _excused(side, number, [*values(side), *meanings], printed + rounded)
             if set(found) == {"refuted"} and not excused and not (sound and _is_vague(side, sound)):
-                return Claim(claim.text, "refuted", stated, values(side)[0])
-            verdicts.append("confirmed" if found == ["confirmed"] else "unchecked")
-        first = claim.sides[0]
-        whole = verdicts and first and (verdicts[0] == "confirmed" or first is numbers[-1])
-        sure = whole and "confirmed" in verdicts
-        return Claim(claim.text, "confirmed" if sure else "unchecked", stated)
+                return Claim("", "refuted", stated, values(side)[0])
+            verdicts.append(found == ["confirmed"])
+        return Claim("", "confirmed" if verdicts[:1] == [True] else "unchecked", stated)
 
+    def judged(claim: Stated) -> Claim:
+        """What cannot be read may hide the end of one chain and the start of another."""
+        rounded, runs = "".join(re.findall(r"\.\d+", claim.text)[:1]), []
+        pairs = zip(claim.sides, claim.printed, strict=True)
+        for readable, run in groupby(pairs, lambda pair: pair[0] is not None):
+            sides, texts = zip(*run, strict=True)
+            readable &= not claim.supposed
+            runs.append(judged_run(sides, texts, rounded) if readable else Claim("", "unchecked"))
+        worst = next((run for run in runs if run.verdict == "refuted"), runs[0])
+        return replace(worst, text=claim.text)
+
+    unit = finding.grounded.unit if finding else None
     with deadline.within(PATIENCE):
-        return [judged(claim) for claim in claims_in(rationale, points, names - points)]
+        return [judged(claim) for claim in claims_in(rationale, points, names - points, unit)]
 
 
 def _fitted(finding: Finding, quantity: Expr) -> tuple[float, ...]:

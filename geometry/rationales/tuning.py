@@ -13,7 +13,7 @@ import torch
 
 from diagram.picture import cropped, open_page
 from geometry.rationales import conversations
-from geometry.rationales.solving import answer_in
+from geometry.rationales.solving import answers_in
 from mathsets.scoring import is_right
 from mwp_core import models
 from mwp_core.errors import InputError
@@ -153,6 +153,6 @@ def _score(local: Local, held: dict[str, list[Conversation]]) -> Score:
         losses = [_loss(local, each).item() if each else math.nan for each in held.values()]
     for conversation in with_progress(problems, len(problems)):
         [[reply]] = local.generate([[_opening(conversation)]], Manner(tokens=384))
-        given, wanted = answer_in(reply), answer_in(Reply(conversation[1][0][1]))
-        right += bool(given and wanted and is_right(given[0].evaluate(), wanted[0].evaluate()))
+        given, wanted = answers_in(reply), answers_in(Reply(conversation[1][0][1]))
+        right += any(is_right(a.evaluate(), b.evaluate()) for a, _ in given for b, _ in wanted)
     return Score(*losses, 100 * right / len(problems))  # type: ignore[call-arg]

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from mwp_core import deadline, models
 from mwp_core.drafts import draft_of
 from mwp_core.errors import InputError
-from mwp_core.language.messages import Manner, Message, ModelError, Reply, printable
+from mwp_core.language.messages import PASSING, Manner, Message, ModelError, Reply, printable
 
 CACHE_VERSION = 1
 MAX_CHARACTERS = 100_000  # of a reply
@@ -97,7 +97,7 @@ class LanguageModel:
                 return engine.reply(messages, manner)
         except TimeoutError:
             deadline.check()
-            raise ModelError(f"the model gave no reply within {seconds:g} s") from None
+            raise ModelError(f"the model gave no reply within {seconds:g} s{PASSING}") from None
 
 
 def cache_folder() -> Path:

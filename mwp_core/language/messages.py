@@ -11,6 +11,9 @@ class ModelError(InputError):
     """The model gave no usable reply. It may well give one to the next problem."""
 
 
+PASSING = "; try again later"  # ends the message of a fault that may pass
+
+
 @dataclass(frozen=True)
 class Message:
     """`images` are the contents of PNG files."""
@@ -62,17 +65,17 @@ class Reply:
         >>> Reply("So 3 + 4 = 7.\n**The final answer is:** $7$ pens.").answer
         '7 pens'
         """
-        marks = list(_ANSWER.finditer(self.text))
-        if not marks or not (self.whole or "\n" in self.text[marks[-1].end() :]):
+        text = re.sub(r"\\[()\[\]$]|\*\*|\$", "", self.text.replace("{,}", ","))
+        marks = list(_ANSWER.finditer(text))
+        if not marks or not (self.whole or "\n" in text[marks[-1].end() :]):
             return None
-        said = marks[-1]["boxed"] or marks[-1]["said"]
-        return re.sub(r"\\[()\[\]$]|\*\*|\$", "", said).strip(" .:")
+        return (marks[-1]["boxed"] or marks[-1]["said"]).strip(" .:")
 
 
 _ANSWER = re.compile(
     r"\\boxed\{(?P<boxed>(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){1,200})\}"
-    r"|(?:(?i:answer)(?:\*\*)?(?: is\b|:)|^####(?= *-?\d[\d.,]*$))[:*\s]{0,9}+"
-    r"(?!.{0,9}\\boxed)(?P<said>.{1,200}?)(?=\.\s|$)",
+    r"|(?:(?i:answer)(?: is\b|:)|答案[是为：:]|^####(?= *-?\d[\d.,]*$))[:*\s]{0,9}+"
+    r"(?!.{0,9}\\boxed)(?P<said>.{1,200}?)(?=\.\s|。|$)",
     re.MULTILINE,
 )
 

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from mwp_core import deadline
-from mwp_core.language.messages import Manner, Message, ModelError, Reply
+from mwp_core.language.messages import PASSING, Manner, Message, ModelError, Reply
 from mwp_core.parsing import excerpt
 
 if TYPE_CHECKING:
     from mwp_core.language.client import LanguageModel
 
 OPENAI = "api.openai.com"
+_LIMITING = "is limiting the rate of requests"
 _PLAIN_HEADERS = (
     "host",
     "accept",
@@ -25,6 +26,9 @@ _PLAIN_HEADERS = (
     "content-length",
     "user-agent",
 )
+
+
+_STATUSES: dict[str, int] = {}  # the last from each server
 
 
 def _key(url: str) -> str:
@@ -43,7 +47,10 @@ def _client(url: str, key: str) -> Any:
             del request.headers[name]
         request.headers.update({"Authorization": f"Bearer {key}"} if key else {})
 
-    hooks = {"request": [plain] * (urlsplit(url).hostname != OPENAI)}
+    hooks = {
+        "request": [plain] * (urlsplit(url).hostname != OPENAI),
+        "response": [lambda response: _STATUSES.update({url: response.status_code})],
+    }
     http = openai.DefaultHttpxClient(follow_redirects=False, event_hooks=hooks)
     return openai.OpenAI(base_url=url, api_key=key or "none", http_client=http)
 
@@ -69,9 +76,15 @@ class Server:
             except Exception as error:  # noqa: BLE001 - raised again in the caller's thread
                 replies[number].set_exception(self._explained(error))
 
+        _STATUSES.pop(self._url, None)
         for number in range(manner.samples):
             threading.Thread(target=fetch, args=(number, deadline.left()), daemon=True).start()
-        return [reply.result(deadline.left()) for reply in replies]
+        try:
+            return [reply.result(deadline.left()) for reply in replies]
+        except TimeoutError:
+            if _STATUSES.get(self._url) != 429:
+                raise
+            raise ModelError(f"the server at {self._url} {_LIMITING}{PASSING}") from None
 
     def _complete(
         self, messages: Sequence[Message], manner: Manner, number: int, seconds: float
@@ -105,10 +118,10 @@ class Server:
             cause = {
                 401: "refused the key in MACHINE_MATH_API_KEY, or wants one",
                 404: f"has no such model or path (most URLs end in /v1): {said}",
-                429: "is limiting the rate of requests",
+                429: _LIMITING,
             }.get(status, "sends requests elsewhere" if status < 400 else f"said {said}")
             cause += f" (HTTP {status})"
-        return ModelError(f"the server at {self._url} {cause}")
+        return ModelError(f"the server at {self._url} {cause}{PASSING}")
 
 
 def _content(message: Message) -> str | list[dict[str, Any]]:

@@ -61,6 +61,8 @@ def written(tree: Expr) -> str:
     """
 
     def write(node: Expr, least: int) -> str:
+        if node.op in _ROUNDED:
+            return _ROUNDED[node.op].format(write(node.args[0] / node.args[1], 0))
         if not node.args or node.op not in _SIGNS:
             text = infix(
                 node, "unicode", lambda named: f"{named.op}({', '.join(map(written, named.args))})"
@@ -81,6 +83,7 @@ def written(tree: Expr) -> str:
     return write(tree, -1)
 
 
+_ROUNDED = {"floor": "⌊{}⌋", "ceil": "⌈{}⌉"}
 _SIGNS = {"=": (" = ", -1), "+": (" + ", 0), "-": (" - ", 0), "*": (" × ", 2), "/": (" ÷ ", 2)}
 
 

@@ -47,6 +47,6 @@ export function lightsUp(element, parts) {
     for (const ends of shown.segments) line(ends, "lit", group);
     for (const name of shown.points) dot(name, "lit", group);
   };
-  for (const event of ["pointerenter", "focusin"]) element.addEventListener(event, show(parts));
+  for (const event of ["mouseenter", "focusin"]) element.addEventListener(event, show(parts));
   for (const event of ["mouseleave", "focusout"]) element.addEventListener(event, show({ segments: [], points: [] }));
 }

@@ -4,7 +4,7 @@ import { draw, lightsUp } from "./figure.js";
 
 const MAX_FILE = 22e6; // bytes: base64 makes this the server's limit
 const $ = (id) => document.getElementById(id);
-const state = { image: null, box: null, add: [], drop: [], turn: 0 };
+const state = { image: null, box: null, add: [], drop: [], turn: 0, opening: 0 };
 
 function say(text, error = false) {
   $("status").textContent = text;
@@ -13,7 +13,7 @@ function say(text, error = false) {
 
 // Gives nothing if the request failed, or if a later one has taken its place.
 async function ask(name, fields, waiting) {
-  const turn = ++state.turn;
+  const kind = name === "preview" ? "opening" : "turn", turn = ++state[kind];
   say(waiting);
   try {
     const response = await fetch(`api/${name}`, {
@@ -22,7 +22,7 @@ async function ask(name, fields, waiting) {
       body: JSON.stringify({ image: state.image, page: Number($("page").value), ...fields }),
     });
     const reply = await response.json();
-    if (turn !== state.turn) return null;
+    if (turn !== state[kind]) return null;
     say(response.ok ? "" : reply.message, true);
     if (!response.ok) $("status").scrollIntoView({ block: "nearest" });
     return response.ok ? reply : null;

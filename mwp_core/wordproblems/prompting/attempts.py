@@ -11,7 +11,7 @@ from mwp_core.expression import number
 from mwp_core.language import Reply
 from mwp_core.parsing import excerpt, parse
 from mwp_core.printing import infix
-from mwp_core.typography import MAX_LENGTH
+from mwp_core.typography import MAX_LENGTH, plain
 from mwp_core.wordproblems.programs import value_of
 from mwp_core.wordproblems.prompting import interpreter
 from mwp_core.wordproblems.prompting.values import ProgramError, is_number
@@ -21,8 +21,15 @@ _TERM = rf"\(* ?\$?{_NUMBER} ?\)*"
 _SUM = re.compile(
     rf"(?:^|[:=,] |(?<=[a-z]{{2}} )(?<!of )(?<!by )(?<!and )(?<!mes )(?<!us ))"
     rf"({_TERM}(?: ?[-+*/×x÷] ?{_TERM}){{1,12}}) ?= ?\$?(-?{_NUMBER})"
-    rf"(?![\d%^]|[.,]\d| ?[-+*/×x÷] ?[\d($]| \d| (?:percent|cents|thousand|million)|[a-zπ])"
+    rf"(?![\d%^]|[.,{{]\d|\{{| ?[-+*/×x÷√(] ?[\d($\\]| ?\\(?!text)"
+    r"| \d| (?:percent|cents|thousand|million)|[a-zπ])"
 )
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+_AMOUNT = re.compile(
+    r"((?<![\w)])-?(?:\(+-?)?(?:\.?\d|[√π])(?:[\d.√π()+*/^]|-(?=[\d(])| [-+*/] | (?=[√π]))*)"
+    rf" ?({'|'.join(_SCALES)})?"
+)
+_DENIAL = re.compile(r"(?i)\b(?:not?|unknown|cannot|undetermined|impossible)\b|n't")
 _LIBRARY = re.compile(r"(?m)^\s*(?:import|from) (?:math|sympy|fractions)\b.*|\b(?:math|sympy|sp)\.")
 
 
@@ -56,14 +63,33 @@ def sums_in(text: str) -> dict[str, bool]:
 
 
 def numbers_in(answer: str) -> tuple[Fraction, ...]:
-    answer = re.sub(r"\\d?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", answer.rpartition("=")[2])
-    found = re.findall(rf"((?<![\w)])-)?({_NUMBER})(?:(?: (\d{{1,9}}))?/([1-9]\d{{0,9}}))?", answer)
-    values = []
-    for sign, digits, part, below in found:
-        first = Fraction(digits.replace(",", ""))
-        size = first + Fraction(int(part), int(below)) if part else first / int(below or 1)
-        values.append(-size if sign else size)
-    return tuple(values)
+    """The numbers that an answer gives. None, if it is unclear which of its numbers those are.
+
+    >>> numbers_in("12 for the 8 pens"), numbers_in("After 25% off, she pays 12")
+    ((Fraction(12, 1),), ())
+    """
+    try:
+        text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain(answer.replace("\\%", "%")))
+        text = re.sub(r"(?<=[a-z]{2}| m) *\^\(?[23]\)?", "", text)
+        parts = [part.rpartition("=")[2].strip() for part in re.split(r",|;|\band\b", text)]
+        amounts = [_AMOUNT.findall(part) for part in parts]
+        if not all(
+            len(each) == 1 and _AMOUNT.match(part)
+            for each, part in zip(amounts, parts, strict=True)
+        ):
+            alone = sum(map(len, amounts)) == 1 and not _DENIAL.search(text)
+            amounts = (
+                amounts[:1] if _AMOUNT.match(parts[0]) else [a for a in amounts if a and alone]
+            )
+        return tuple(_amount(*each[0]) for each in amounts)
+    except (InputError, ArithmeticError):
+        return ()
+
+
+def _amount(text: str, scale: str) -> Fraction:
+    tree = parse(text.rstrip(" +-*/^(."))
+    rational = all(node.op not in ("sqrt", "pi", "^") for node in tree.walk())
+    return _plain(value_of(tree) if rational else tree.evaluate()) * _SCALES.get(scale, 1)
 
 
 def in_words(reply: Reply, before: str = "") -> Attempt:

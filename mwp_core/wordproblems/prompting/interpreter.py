@@ -110,6 +110,9 @@ class _Machine:
                 for target in targets:
                     self.bind(target, value, scope)
                 self.note(node, value)
+            case ast.AnnAssign(target, _, ast.expr() as source):
+                self.bind(target, value := self.value(source, scope), scope)
+                self.note(node, value)
             case ast.AugAssign(target, op, source):
                 self.bind(target, value := self.value(ast.BinOp(target, op, source), scope), scope)
                 self.note(node, value)

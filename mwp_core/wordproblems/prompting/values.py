@@ -144,7 +144,10 @@ def _sum(values: Any) -> Any:
 NAMES: dict[str, Any] = {
     **{f.__name__: f for f in (len, min, max, sorted, list, tuple, all, any)},
     **{f.__name__: _on_numbers(f) for f in (abs, int, divmod, math.floor, math.ceil, math.sqrt)},
-    **{f.__name__: _on_numbers(f) for f in (math.gcd, math.lcm)},
+    **{f.__name__: _on_numbers(f) for f in (math.gcd, math.lcm, math.trunc, math.isqrt)},
+    **{f.__name__: _on_numbers(f) for f in (math.log, math.log2, math.log10, math.exp, math.hypot)},
+    **{f.__name__: _on_numbers(f) for f in (math.sin, math.cos, math.tan, math.radians)},
+    "pow": lambda base, exponent: operate(ast.Pow, base, exponent),
     **{f.__name__: _on_numbers(f, 1000) for f in (math.factorial, math.comb, math.perm)},
     "float": _on_numbers(Fraction), "Fraction": _on_numbers(Fraction), "pi": math.pi,
     "Rational": _on_numbers(Fraction), "round": _on_numbers(_round), "range": _range, "sum": _sum,
