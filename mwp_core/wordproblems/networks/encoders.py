@@ -164,11 +164,13 @@ class Pretrained(nn.Module):
             weight.data = weight.data if weight.requires_grad else weight.data.bfloat16()
 
     def fold(self) -> None:
-        """Adapters into their weights, for solving."""
+        """Adapters into their weights, for solving. In bf16, as in training, where that is fast."""
         for parent in list(self.model.modules()):
             for name, child in parent.named_children():
                 if isinstance(child, Adapted):
                     setattr(parent, name, child.folded())
+        if torch.cpu._is_avx512_bf16_supported():
+            self.model.bfloat16()
 
     def forward(self, stories: Sequence[Story]) -> Encoding:
         self.model.eval()  # its dropout is slow on a CPU, and a run is too short to need it
@@ -186,9 +188,8 @@ class Pretrained(nn.Module):
         ]
         like = self.out.weight
         present = padded(batch["attention_mask"], like)
-        state = self.out(
-            self.model(padded(batch["input_ids"], like), present).last_hidden_state
-        ).float()
+        hidden = self.model(padded(batch["input_ids"], like), present).last_hidden_state
+        state = self.out(hidden.float()).float()
         at, marks = padded(places, like), self.kinds(padded(list(map(kinds, stories)), like))
         state = state.scatter_add(1, at[..., None].expand_as(marks), marks * (at > 0)[..., None])
         return Encoding(self.norm(state), present.bool(), at)
