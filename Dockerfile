@@ -2,10 +2,10 @@
 # docker build -t machine-math --target cuda .      (run that one with --gpus all)
 
 FROM mambaorg/micromamba:2.3.2 AS lean
-USER root
+USER 0
 RUN micromamba create --yes --quiet --prefix /opt/lean --channel conda-forge --override-channels \
       lean4=4.33.0
-USER $MAMBA_USER
+USER 1000
 
 FROM python:3.12-slim-bookworm AS base
 # Debian keeps one version of a package, so a pinned one would soon not be there.

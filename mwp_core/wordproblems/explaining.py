@@ -21,17 +21,7 @@ _REASONS = {
 
 def counted(name: str, count: object = 2) -> str:
     """A unit's name for so many of it."""
-    irregular = {
-        "foot": "feet",
-        "goose": "geese",
-        "penny": "pennies",
-        "person": "people",
-        "child": "children",
-    }
-    *first, last = name.split(" ")
-    if count == 1 or not name.isascii() or last in ("sheep", "yuan", "jiao", "fish", "deer"):
-        return name
-    return " ".join([*first, irregular.get(last, re.sub("(?<=[^aeiou])ys$", "ies", plural(last)))])
+    return name if count == 1 or not name.isascii() else plural(name)
 
 
 def sentence(fact: Fact, knowledge: Knowledge) -> str:

@@ -1,5 +1,6 @@
 """The people, things and verbs that stories are made of. A verb is "base/past", with what follows."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -211,12 +212,17 @@ GOODS = _list(
 )
 
 
-def plural(noun: str) -> str:
-    if noun.endswith(("lf", "arf")):
-        return noun[:-1] + "ves"
-    return noun + (
-        "zes" if noun == "quiz" else "es" if noun.endswith(("s", "x", "ch", "sh")) else "s"
-    )
+_IRREGULAR = {
+    "foot": "feet", "goose": "geese", "person": "people", "child": "children", "quiz": "quizzes",
+    **{noun: noun for noun in ("sheep", "yuan", "jiao", "fish", "deer")},
+}  # fmt: skip
+
+
+def plural(name: str) -> str:
+    *first, noun = name.split(" ")
+    regular = noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+    regular = re.sub("(?<=l)fs$|(?<=ar)fs$", "ves", re.sub("(?<=[^aeiou])ys$", "ies", regular))
+    return " ".join([*first, _IRREGULAR.get(noun, regular)])
 
 
 def single(nouns: str) -> str:

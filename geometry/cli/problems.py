@@ -1,12 +1,9 @@
-"""The `geo` command. Exit status: 0 for an answer, 1 for none, 2 for bad input."""
+"""The commands that take problems: solve, prove, parse and serve."""
 
 import json
-import math
 import os
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,42 +11,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from geometry.batches import solve_batch, solve_entry
-from geometry.evaluation import INPUTS, LOADERS, evaluate, score
-from geometry.methods import METHODS, Method
+from geometry.cli.options import MARKDOWN, PARSER, TIMEOUT, show, with_method
+from geometry.methods import Method
 from geometry.proving import files
 from mwp_core.batch import Jobs
-from mwp_core.commands import JSON, OUT, PATH, SECONDS, SEED, run, with_jobs
+from mwp_core.commands import JSON, OUT, PATH, SECONDS, with_jobs
 from mwp_core.derivation import escaped
 from mwp_core.entries import Entry, read_entry
 from mwp_core.errors import InputError
-from mwp_core.language.options import with_language_model
 
 if TYPE_CHECKING:
     from geometry.exercises import Exercise
-
-DIAGRAM_NETWORKS = ("detector", "reader", "scribe", "ranker")
-DATASET = click.argument("dataset", type=click.Choice(list(LOADERS)))
-MARKDOWN = click.option("--markdown", is_flag=True, help="Print Markdown with LaTeX.")
-PARSER = click.option(
-    "--parser", default="pgdp", show_default=True, help="pgdp, hough or module:object."
-)
-TIMEOUT = click.option(
-    "--timeout", type=SECONDS, help="Seconds for each problem of a batch: 30, or 600 with --model."
-)
-
-
-def _with_method(command: Callable[..., Any]) -> Callable[..., Any]:
-    @click.option("--method", default="fit", help=f"{', '.join(METHODS)} or module:object.")
-    @click.option("--weights", type=PATH, help="For program: a folder from `geo train program`.")
-    @click.option("--model", help="A language model: for vlm, or to read what fit cannot.")
-    @click.option("--device", help="For a local --model: cpu, cuda, cuda:1 and so on.")
-    @with_language_model
-    @wraps(command)
-    def gathered(method: str, model: Any, weights: Path | None, device: str, **rest: Any) -> Any:
-        (chosen := Method(method, model, weights)).check()
-        return command(method=chosen, **rest)
-
-    return gathered
 
 
 class _Solve(click.Command):
@@ -63,13 +35,7 @@ class _Solve(click.Command):
         return super().parse_args(ctx, spread)
 
 
-@click.group()
-@click.version_option(package_name="machine-math")
-def geo() -> None:
-    """Solve geometry problems from their pictures, and prove theorems."""
-
-
-@geo.command(cls=_Solve)
+@click.command(cls=_Solve)
 @click.argument("image", required=False)
 @click.argument("question", required=False)
 @click.option("--choices", multiple=True, metavar="A B C D", help="The answers to choose from.")
@@ -82,7 +48,7 @@ def geo() -> None:
 @click.option("--batch", type=PATH, help="A JSON Lines file of problems.")
 @click.option("--plot", type=PATH, help="Draw the figure to scale and what was read, in this file.")
 @click.option("--key", type=PATH, help="For a worksheet: write the answer key in this HTML file.")
-@_with_method
+@with_method
 @JSON
 @MARKDOWN
 @with_jobs
@@ -144,7 +110,7 @@ def solve(
     result = solve_entry(entry, _not_over(forms, plot) if forms else plot, parser, method)
     if result.status == "error" and not (as_json or result.rationale):
         raise InputError(result.message)
-    _show(result, as_json, markdown)
+    show(result, as_json, markdown)
     return 2 if result.status == "error" else 0 if result.answers else 1
 
 
@@ -179,13 +145,13 @@ def _answer_sheet(
         if not as_json:
             title = f"{exercise.id}. {exercise.question}"
             print(f"## {escaped(title)}\n" if markdown else f"== {title}")
-        _show(result, as_json, markdown, end="\n" if as_json else "\n\n")
+        show(result, as_json, markdown, end="\n" if as_json else "\n\n")
     if path:
         path.write_text(key.as_html(), encoding="utf-8", errors="replace")
     return 0 if any(result.answers for result in key.results) else 1
 
 
-@geo.command()
+@click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--timeout", type=SECONDS, default=30, show_default=True, help="Seconds a problem.")
@@ -198,7 +164,7 @@ def serve(host: str, port: int, timeout: float) -> None:
     server.serve(host, port, timeout, lambda url: print(f"The page is at {url}", flush=True))
 
 
-@geo.command()
+@click.command()
 @click.argument("file", type=PATH)
 @click.argument("statement", required=False)
 @click.option("--problem", "name", help="Prove only the problem with this name or line number.")
@@ -236,16 +202,16 @@ def prove(
             raise InputError(cause if entries else f"{file} has no problem named {name}")
         if entries[1:]:
             for proof in files.prove_entries(entries, timeout, jobs):
-                _show(proof, as_json, markdown, end="\n" if as_json else "\n\n")
+                show(proof, as_json, markdown, end="\n" if as_json else "\n\n")
             return 0
         proof = files.prove_entry(entries[0], timeout, plot)
     if proof.status == "error" and not as_json:
         raise InputError(proof.message)
-    _show(proof, as_json, markdown)
+    show(proof, as_json, markdown)
     return {"proved": 0, "error": 2}.get(proof.status, 1)
 
 
-@geo.command()
+@click.command()
 @click.argument("image", type=PATH)
 @click.option("--plot", type=PATH, help="Draw what was found over the picture, in this file.")
 @PARSER
@@ -257,116 +223,7 @@ def parse(image: Path, plot: Path | None, parser: str, as_json: bool) -> None:
     parsed = solver.parse(image, parser)
     if plot := _not_over(image, plot):
         parsed.plot(plot)
-    _show(parsed, as_json)
-
-
-@geo.command("eval")
-@DATASET
-@click.argument("path", type=PATH)
-@click.option("--split", required=True, help="train, val, test, dev or held-out.")
-@click.option("--input", "source", type=click.Choice(INPUTS), default="image", show_default=True)
-@click.option("--limit", type=click.IntRange(1), help="Solve this many problems, drawn by --seed.")
-@PARSER
-@_with_method
-@SEED
-@JSON
-@with_jobs
-@TIMEOUT
-@OUT
-def evaluate_command(
-    dataset: str,
-    path: Path,
-    split: str,
-    source: str,
-    limit: int | None,
-    parser: str,
-    seed: int,
-    as_json: bool,
-    jobs: Jobs,
-    timeout: float | None,
-    out: Path | None,
-    method: Method,
-) -> None:
-    """Solve and score a split of the data set in PATH."""
-    report = evaluate(path, split, source, out, jobs, limit, seed, timeout, dataset, parser, method)
-    _show(report, as_json)
-
-
-@geo.command("score")
-@DATASET
-@click.argument("path", type=PATH)
-@click.argument("predictions", type=PATH)
-@click.option("--split", help="By default, the split that the ids belong to.")
-@JSON
-def score_command(
-    dataset: str, path: Path, predictions: Path, split: str | None, as_json: bool
-) -> None:
-    """Score a JSON Lines file of PREDICTIONS, each with id, value and choice."""
-    _show(score(path, predictions, split, dataset), as_json)
-
-
-@geo.command()
-@click.argument("network", type=click.Choice([*DIAGRAM_NETWORKS, "program", "vlm"]))
-@click.option("--data", type=PATH, default=Path(), help="Data sets, or for vlm, conversations.")
-@click.option(
-    "--out", type=PATH, required=True, help="An ONNX file; for program and vlm, a folder."
-)
-@click.option("--steps", type=click.IntRange(1), help="By default, a full run.")
-@click.option("--minutes", type=SECONDS, help="For program and vlm: stop by then.")
-@click.option("--model", help="For vlm: the model to tune, by name or folder.")
-@click.option(
-    "--held-out", type=click.IntRange(1), default=50, help="For vlm: problems to score on."
-)
-@SEED
-@with_jobs
-def train(
-    network: str,
-    data: Path,
-    out: Path,
-    steps: int | None,
-    minutes: float | None,
-    model: str | None,
-    held_out: int,
-    seed: int,
-    jobs: Jobs,
-) -> None:
-    """Train one of the shipped networks again, or tune a model to write rationales."""
-    if not all(map(find_spec, ("torch", "peft" if network == "vlm" else "onnx"))):
-        raise InputError('training needs the train extra: pip install ".[train]" in the checkout')
-    if bool(model) != (network == "vlm"):
-        raise InputError("vlm needs --model, and the other networks take none")
-    minutes = minutes or math.inf
-    if model:
-        from geometry.rationales import tuning
-
-        print(tuning.train(data, model, out, steps, seed, minutes, held_out))
-    elif network == "program":
-        from geometry.programs import training
-
-        training.train(data, out, steps, seed, jobs, minutes)
-    else:
-        from geometry.retraining import retrain
-
-        retrain(network, data, out, steps, seed)
-
-
-@geo.command()
-@click.option("--out", type=PATH, required=True, help="The folder to fill; run again to resume.")
-@click.option("--count", type=click.IntRange(1, 10**7), default=100, show_default=True)
-@click.option(
-    "--format",
-    "layout",
-    type=click.Choice(["batch", "llava"]),
-    default="batch",
-    help="llava adds captions and rationales, as conversations.",
-)
-@SEED
-@with_jobs
-def generate(out: Path, count: int, layout: str, seed: int, jobs: Jobs) -> None:
-    """Make problems, each with its picture, facts, question, answer and steps."""
-    from geometry.generation.problems import write_problems
-
-    print(write_problems(out, count, seed, jobs, llava=layout == "llava"))
+    show(parsed, as_json)
 
 
 def _is_question(text: str) -> bool:
@@ -381,14 +238,3 @@ def _not_over(image: Path, plot: Path | None) -> Path | None:
     if plot and plot.exists() and image.exists() and plot.samefile(image):
         raise InputError(f"{plot} is the input itself, and would be overwritten; name another file")
     return plot
-
-
-def _show(outcome: Any, as_json: bool, markdown: bool = False, end: str = "\n") -> None:
-    text = (
-        json.dumps(outcome.as_json()) if as_json else outcome.as_markdown() if markdown else outcome
-    )
-    print(text, end=end, flush=True)
-
-
-def main() -> None:
-    run(geo)
