@@ -21,7 +21,7 @@ from mwp_core.wordproblems.curriculum import gather, without_twins
 from mwp_core.wordproblems.numerals import Language
 from mwp_core.wordproblems.presets import PRESETS
 from mwp_core.wordproblems.prompting.methods import METHODS as PROMPTED
-from mwp_core.wordproblems.solver import METHODS, MIN_CONFIDENCE, SAMPLES, Options
+from mwp_core.wordproblems.solver import METHODS, SAMPLES, Options
 
 SOURCES = click.argument("sources", type=PATH, nargs=-1, required=True)
 
@@ -54,9 +54,7 @@ def _solving(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option(
             "--min-confidence",
             type=click.FloatRange(0, 1),
-            default=MIN_CONFIDENCE,
-            show_default=True,
-            help="Give no answer below this.",
+            help="Give no answer below this: 0.5 in English, 0.3 in Chinese.",
         ),
         click.option("--knowledge", type=PATH, help="A TOML file of facts to add."),
         click.option("--memory", type=PATH, help="An index from `mwp index`."),

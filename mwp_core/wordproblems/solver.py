@@ -35,7 +35,9 @@ if TYPE_CHECKING:
 WEIGHTS = Path(__file__).with_name("weights")
 METHODS = ("default", "deduct", "fast", "knowledge", "memory", *PROMPTED)
 SAMPLES = 5
-MIN_CONFIDENCE = 0.3
+# Below these, answers were more often wrong than right. The Chinese vote is underconfident.
+MIN_CONFIDENCE: dict[Language, float] = {"en": 0.5, "zh": 0.3}
+MIN_VOTE = 0.3  # for a language model: two tries of five
 ANSWERABLE = 0.5
 # The shipped networks that the default asks, each with its share of the vote
 DEFAULT: dict[Language, dict[str, float]] = {
@@ -56,7 +58,7 @@ class Options:
     model: Path | LanguageModel | None = None
     memory: Path | None = None
     knowledge: Path | None = None
-    min_confidence: float = MIN_CONFIDENCE
+    min_confidence: float | None = None
     device: str = "cpu"
     samples: int = SAMPLES
 
@@ -184,12 +186,13 @@ def _answer(story: Story, knowledge: Knowledge, options: Options) -> Result:
 
     if not story.values:
         return unsolved("the text has no numbers to work with")
+    least = options.min_confidence
     if isinstance(options.model, LanguageModel):
         task = Task(options.model, story, options.samples)
         if options.method == "retrieved" and options.memory:
             alike = _memory(options.memory, options.memory.stat().st_mtime_ns).examples(story)
             task = replace(task, alike=alike)
-        return prompting.solve(task, options.method, options.min_confidence)
+        return prompting.solve(task, options.method, MIN_VOTE if least is None else least)
     if (
         options.method in ("default", "knowledge")
         and not options.model
@@ -228,7 +231,7 @@ def _answer(story: Story, knowledge: Knowledge, options: Options) -> Result:
             return unsolved("the text asks for no number, or lacks one that the answer needs")
         return unsolved("no equation that I found fits the story")
     best, method = max(found, key=lambda pair: pair[0].confidence)
-    if best.confidence < options.min_confidence:
+    if best.confidence < (MIN_CONFIDENCE[story.language] if least is None else least):
         return unsolved(f"my best reading has only a {best.confidence:.0%} chance of being right")
     if best.others:
         roots = (
