@@ -152,7 +152,14 @@ def presets(data: Path, minutes: float, **how: Any) -> None:
             if not (model := folder() / f"{preset}.safetensors").exists():
                 training.train(design, [data], model, minutes=minutes, seed=how["seed"])
             for name in ("svamp", "asdiv-a", "draw1k"):
-                _words(rows, f"{preset}-trained", name, data, Options(preset, model), **how)
+                _words(
+                    rows,
+                    f"{preset}-trained",
+                    name,
+                    data,
+                    Options(preset, model, min_confidence=0.3),
+                    **how,
+                )
 
 
 @command

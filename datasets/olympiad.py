@@ -4,6 +4,7 @@ The race with Newclid, which speed.py runs, is here too.
 """
 
 import json
+import os
 import re
 import subprocess
 from collections.abc import Iterator
@@ -45,9 +46,13 @@ def race(rows: Table, file: Path, peer: str | None, limit: int, seed: int) -> No
     statements.insert(0, statements[0])
     theirs = [[True, 0.0]] * len(statements)
     if peer:
-        lines = "\n".join(statements)
+        lines, path = "\n".join(statements), f"{Path(peer).parent}{os.pathsep}{os.environ['PATH']}"
         said = subprocess.check_output(
-            [peer, "-c", _PEER], input=lines, text=True, stderr=subprocess.DEVNULL
+            [peer, "-c", _PEER],
+            input=lines,
+            env=os.environ | {"PATH": path},
+            text=True,
+            stderr=subprocess.DEVNULL,
         )
         theirs = [json.loads(found) for found in re.findall(r"^RESULT (.*)", said, re.MULTILINE)]
     ours = [

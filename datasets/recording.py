@@ -72,7 +72,14 @@ class Table(list[Row]):
         rng = Random(0)
         means = sorted(1000 * mean(rng.choices(seconds, k=len(seconds))) for _ in range(RESAMPLES))
         interval = means[RESAMPLES // 40], means[-RESAMPLES // 40]
-        self.add(name, measure, 1000 * mean(seconds), "ms", interval, len(seconds))
+        self.add(
+            name,
+            measure,
+            1000 * mean(seconds),
+            "ms",
+            interval if seconds[1:] else None,
+            len(seconds),
+        )
 
     def as_markdown(self) -> str:
         names, measures = (dict.fromkeys(getattr(r, f) for r in self) for f in ("name", "measure"))
