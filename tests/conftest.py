@@ -16,8 +16,9 @@ def pytest_collection_modifyitems(items):
     """Tests that start Lean share one worker: some count its processes, and all share its build."""
     lean = ("test_prover", "test_oracle", "test_learning", "test_project", "test_cluster")
     for item in items:
-        group = "lean" if item.path.stem in lean or "prover" in item.path.parts else "others"
+        group = "lean" if item.path.stem in lean or "prover" in item.path.parts else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=lambda item: item.get_closest_marker("xdist_group").args != ("lean",))
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from PIL import Image
 GEO = str(Path(sys.executable).with_name("geo"))
 FIELDS = (
     "id status value exact unit choice answers verified candidates facts assumptions conflict "
-    "steps message seconds"
+    "steps message seconds check numbers programs rationale claims"
 )
 SQUARE = ["Square(A,B,C,D)", "Equals(LengthOf(Line(A,B)), 3)", "Find(AreaOf(Square(A,B,C,D)))"]
 

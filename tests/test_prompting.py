@@ -266,6 +266,12 @@ def test_retrieved_examples_come_from_the_index(server, tmp_path):
         )
 
 
+def test_a_stored_index_of_version_2_gives_its_examples(server):
+    index = Path(__file__).parent / "stored" / "memory-2.json"
+    solve(QUESTION, Options("retrieved", server.model(RIGHT), index))
+    assert "Bo has 5 figs" in server.requests[0][1]["messages"][0]["content"]
+
+
 def test_a_batch_goes_on_past_a_failing_server(server, tmp_path):
     lines = [
         {"id": "bad", "question": QUESTION.replace("Mei", "Bo")},

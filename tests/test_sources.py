@@ -14,6 +14,7 @@ from diagram.text import interpretations
 from diagram.training import damage
 from geometry import solve, solve_forms
 from geometry.generation.problems import generate
+from mwp_core.printing import infix
 
 X = 6 * 3**0.5
 WEAR = {
@@ -102,7 +103,10 @@ def test_other_parsers(example):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_generated_problem_s_literals_give_its_answer(seed):
     made = generate(np.random.default_rng(seed))
-    assert solve_forms(made.literals, made.points).value == approx(made.result.value)
+    points = {name: (z.real, z.imag) for name, z in made.problem.drawing.points.items()}
+    assert solve_forms([*map(infix, made.problem.literals)], points).value == approx(
+        made.result.value
+    )
     assert made.picture.min() < 128 < made.picture.max()
 
 
