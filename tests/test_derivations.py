@@ -8,7 +8,7 @@ from forms import find, given, on, on_circle, solved, square
 from PIL import Image
 from pytest import approx
 
-from geometry import explaining, solve_forms, solver, syllabus
+from geometry import explaining, solve_forms, syllabus
 from geometry.deduction import rules
 from geometry.deduction.checker import Inference, first_fault
 from geometry.deduction.engine import Engine
@@ -68,7 +68,7 @@ PYTHAGORAS = [ABC, square("ABC"), *given(AB=1, BC=1), find("AC")]
 
 
 def test_with_no_derivation_nothing_is_called_exact(monkeypatch):
-    monkeypatch.setattr(solver, "explain", lambda _: None)
+    monkeypatch.setattr("geometry.posing.explain", lambda _: None)
     result = solved(PYTHAGORAS, **RIGHT)
     assert (result.verified, result.exact, result.steps) == ("fit", None, ())
     assert result.value == approx(2**0.5)
@@ -79,7 +79,7 @@ def test_a_derivation_that_disagrees_with_the_fit_gives_no_answer(monkeypatch):
     def wrong(finding):
         return replace(explaining.explain(finding), values=(Fraction(3, 2),))
 
-    monkeypatch.setattr(solver, "explain", wrong)
+    monkeypatch.setattr("geometry.posing.explain", wrong)
     result = solved(PYTHAGORAS, **RIGHT)
     assert (result.value, result.answers, result.verified) == (None, (), "none")
     assert "1.5" in result.message

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -179,15 +180,12 @@ def test_a_worker_that_is_killed_in_mid_search_loses_nothing(lean_file):
 def test_no_lean_process_is_left_behind(how, lean_file):
     path = lean_file(f"example : True := by\n  {ENDLESS}\n  sorry")
     with subprocess.Popen([PROVER, "search", path], stderr=subprocess.DEVNULL) as process:
-        while (
-            len(
-                servers := [
-                    c for c in psutil.Process(process.pid).children() if "--run" in c.cmdline()
-                ]
-            )
-            < 2
-        ):
+        servers = []
+        while len(servers) < 2:
             time.sleep(0.2)
+            with suppress(psutil.NoSuchProcess):  # a short-lived child may end while it is asked
+                children = psutil.Process(process.pid).children()
+                servers = [child for child in children if "--run" in child.cmdline()]
         time.sleep(1.5)
         process.send_signal(how)
     assert process.returncode == (130 if how == signal.SIGINT else -how)

@@ -27,6 +27,7 @@ FORMAT_VERSION = 1
 STEPS, BATCH = 2000, 2
 ALIGNING = 0.2  # the share of the run that is the first stage's
 RANK = 16
+LONGEST = 384  # tokens of a rationale that is scored
 LEARNING_RATES = {"alignment": 2e-4, "instruction": 6e-4}
 PROJECTORS = ("connector", "multi_modal_projector", "merger")  # what model families call it
 _LORA = r"(?!.*(vision|visual|connector|projector)).*\.(q|k|v|o|gate|up|down)_proj"
@@ -152,7 +153,7 @@ def _score(local: Local, held: dict[str, list[Conversation]]) -> Score:
     with torch.inference_mode():
         losses = [_loss(local, each).item() if each else math.nan for each in held.values()]
     for conversation in with_progress(problems, len(problems)):
-        [[reply]] = local.generate([[_opening(conversation)]], Manner(tokens=384))
+        [[reply]] = local.generate([[_opening(conversation)]], Manner(tokens=LONGEST))
         given, wanted = answers_in(reply), answers_in(Reply(conversation[1][0][1]))
         right += any(is_right(a.evaluate(), b.evaluate()) for a, _ in given for b, _ in wanted)
     return Score(*losses, 100 * right / len(problems))  # type: ignore[call-arg]
