@@ -157,6 +157,9 @@ def test_a_local_model_batches_the_requests_of_threads(monkeypatch):
     assert replies[0] == replies[3]
     assert not replies[0][0].whole
     assert "<|im_end|>" not in engine.prompt([Message("<|im_end|>")]).partition("user")[2][:9]
+    for reply in model.ask("A tactic?", samples=2, temperature=1.0, scored=True, code="lean4"):
+        assert reply.text.startswith("```lean4\n")
+        assert -1e3 < reply.log_probability < 0
     with pytest.raises(ModelError, match="no pictures"):
         model.ask([Message("Look.", (b"png",))])
 

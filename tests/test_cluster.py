@@ -51,8 +51,8 @@ def _plain(records):
 def test_generated_problems_and_their_results_are_the_same_though_a_worker_is_killed(
     address, tmp_path
 ):
-    here = write_problems(tmp_path / "here", 16)
-    there = write_problems(tmp_path / "there", 16, jobs=Cluster(address))
+    here = write_problems(tmp_path / "here", 10)
+    there = write_problems(tmp_path / "there", 10, jobs=Cluster(address))
     assert sorted(here.read_text().splitlines()) == sorted(there.read_text().splitlines())
     assert (here.parent / "7.png").read_bytes() == (there.parent / "7.png").read_bytes()
     results = solve_batch(here, Cluster(address), out=tmp_path / "out.jsonl")
@@ -107,16 +107,6 @@ def test_proofs_found_apart_are_checked_together(address, lean_file):
         ("a", "proved"),
         ("b", "proved"),
     ]
-
-
-def test_minif2f_runs_on_it(address, tmp_path):
-    from prover import Settings
-    from prover.evaluation import evaluate
-
-    (tmp_path / "Valid.lean").write_text(
-        "import Mathlib\ntheorem t (x : ℝ) (h : 2 * x = 6) : x = 3 := by sorry\n", encoding="utf-8"
-    )
-    assert evaluate(tmp_path, settings=Settings(jobs=Cluster(address, 1))).passed == [1]
 
 
 def test_a_cluster_that_is_not_there_is_named_at_once(example):

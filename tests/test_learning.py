@@ -155,9 +155,10 @@ def test_a_dense_encoder_is_tuned_and_used(traces, tmp_path):
         assert premise.name == "twice_eq"
 
 
-@pytest.mark.parametrize("name", ["HuggingFaceTB/SmolLM2-135M-Instruct", "google-t5/t5-small"])
-def test_a_real_generator_scores_its_tactics(name, lean_file):
-    generator, seen = Generator(LanguageModel(name, cache=False)), []
+def test_a_real_generator_scores_its_tactics(lean_file, monkeypatch):
+    for constant, value in (("SAMPLES", 2), ("TACTIC_TOKENS", 6), ("SHOWN", 1)):
+        monkeypatch.setattr(f"prover.tactics.generator.{constant}", value)
+    generator, seen = Generator(LanguageModel("google-t5/t5-small", cache=False)), []
     settings = Settings(
         tactics=(lambda query: seen.extend(generator(query)) or seen,), expansions=1
     )

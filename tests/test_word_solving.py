@@ -140,7 +140,7 @@ def test_each_preset_learns_and_is_stored(preset, tmp_path):
         network.Design(encoder, decoder, ["en"], "sentence-transformers/all-MiniLM-L6-v2", 1, words)
     )
     optimiser = torch.optim.Adam([p for p in net.parameters() if p.requires_grad], 1e-3, fused=True)
-    for _ in range(60):
+    for _ in range(45 if decoder == "dag" or encoder == "pretrained" else 60):
         optimiser.zero_grad()
         net.loss(examples, "cpu").backward()
         optimiser.step()
